@@ -150,10 +150,10 @@ def ranking_opinion(model: "Recommender", items: Tensor, stars: Tensor) -> Opini
 def best_rows(
     model: "Recommender", scores: np.ndarray, allowed: np.ndarray, k: int, min_ratings: int
 ) -> np.ndarray:
-    """The `k` best allowed item rows. Ties, as when there is no rating to go on, go by fame."""
-    counts, rows = model.item_counts, np.flatnonzero(allowed)
-    rows = rows[np.lexsort((-counts[rows], -scores[rows]))]
-    rare = counts[rows] < min_ratings
+    """The `k` best allowed item rows."""
+    rows = np.flatnonzero(allowed)
+    rows = rows[np.lexsort((-model.precedence.numpy()[rows], -scores[rows]))]
+    rare = model.item_counts[rows] < min_ratings
     return rows[np.sort(np.argsort(rare, kind="stable")[:k])]
 
 

@@ -68,6 +68,12 @@ class Recommender:
         """How many training ratings each item row has."""
         return np.bincount(self.seen.indices, minlength=self.seen.shape[1])
 
+    @cached_property
+    def precedence(self) -> Tensor:
+        """Settles equal scores: highest for the most rated item row, and then the lowest id."""
+        ranks = np.argsort(-self.item_counts, kind="stable").argsort()
+        return torch.as_tensor(-ranks, dtype=torch.float32)
+
     @torch.no_grad()
     def predict(self, users: Any, items: Any) -> np.ndarray:
         """The rating that `users[i]` would give `items[i]`. A single id pairs with all the others.
@@ -130,7 +136,7 @@ class Recommender:
             rated = self.seen[rows[chunk].numpy()].tocoo()
             places = rated.row.astype("int64") * len(handicap) + rated.col
             scores.view(-1).index_fill_(0, torch.as_tensor(places, device=device), -torch.inf)
-            best[0][chunk], best[1][chunk] = top_k(scores, k)
+            best[0][chunk], best[1][chunk] = top_k(scores, k, self.precedence)
         return best
 
     def describe_picks(self, item_rows: Tensor, scores: Tensor) -> pd.DataFrame:

@@ -109,11 +109,22 @@ def test_chunks_change_nothing(trained, monkeypatch):
     assert model.predict(100, model.items) == pytest.approx(stars)
 
 
-@pytest.mark.parametrize("width", [50, 640, 1009])
-def test_top_k_equals_pytorch(width):
+@pytest.mark.parametrize("width", [11, 50, 704, 1009])
+def test_top_k_equals_a_stable_sort(width):
     scores = torch.randn(30, width, generator=torch.Generator().manual_seed(0))
-    scores[0, -1] = 9
-    assert all(map(torch.equal, top_k(scores, 10), scores.topk(10)))
+    scores[0, -1], scores[1], scores[10:] = 9, 0, scores[10:].round(decimals=1)
+    values, places = scores.sort(descending=True, stable=True)
+    found = top_k(scores, 10, precedence=-torch.arange(float(width)))
+    assert all(map(torch.equal, found, (values[:, :10], places[:, :10])))
+
+
+@pytest.mark.parametrize("kind", ["bias", "ease"])
+def test_equal_scores_go_to_the_most_rated_and_then_the_lowest_id(kind, small_ratings):
+    model = fit(kind, small_ratings.assign(rating=1.0))
+    expected = small_ratings.groupby("item").size().sort_values(ascending=False, kind="stable")
+    assert expected.head(20).duplicated().any()
+    for picks in model.recommend([-1], k=20), model.recommend_for({}, k=20):
+        assert picks["item"].tolist() == expected.index[:20].tolist()
 
 
 def test_ids_of_the_wrong_type_are_an_error(trained, split):

@@ -1,7 +1,7 @@
 """`fit("ease")`: the closed-form ranker of lesson 09.
 
 EASE holds a weight for every pair of items, so it can afford only the most rated few thousand.
-The others score zero, and popularity breaks ties, so a stranger gets the most rated items.
+The others score zero, as everything does for a stranger, who so gets the most rated items.
 """
 
 import warnings
@@ -22,7 +22,6 @@ from collab_course.taught.ranking import damping, ease, evidence
 CHEAP_ITEMS = 4_000
 MOST_ITEMS = 10_000
 ITEMS_PER_BLOCK = 512
-TIE_BREAK = 1e-6
 
 
 class EaseScorer(Scorer):
@@ -30,7 +29,6 @@ class EaseScorer(Scorer):
 
     kept: Tensor  # the item rows that have weights; an item's "place" is its position here
     weights: Tensor  # from the place of a rated item to the place of a scored one
-    tie_breaks: Tensor  # by item row
     # User u's ratings are entries starts[u] to starts[u + 1] of `places` and `strengths`.
     starts: Tensor
     places: Tensor
@@ -40,7 +38,6 @@ class EaseScorer(Scorer):
         super().__init__(n_users=n_users, n_items=n_items, n_kept=n_kept, n_ratings=n_ratings)
         self.register_buffer("kept", torch.zeros(n_kept, dtype=torch.long))
         self.register_buffer("weights", torch.zeros(n_kept, n_kept))
-        self.register_buffer("tie_breaks", torch.zeros(n_items))
         self.register_buffer("starts", torch.zeros(n_users + 1, dtype=torch.long))
         self.register_buffer("places", torch.zeros(n_ratings, dtype=torch.int32))
         self.register_buffer("strengths", torch.zeros(n_ratings))
@@ -53,20 +50,16 @@ class EaseScorer(Scorer):
         if not 0 < penalty < np.inf:
             raise ValueError(f"penalty must be a positive number, not {penalty}.")
         users, items, stars = (column.cpu() for column in problem.rows)
-        counts = items.bincount(minlength=problem.n_items)
-        kept = most_rated(counts, max_items)
+        kept = most_rated(items.bincount(minlength=problem.n_items), max_items)
         entries = evidence(stars).numpy(), (users.int().numpy(), items.int().numpy())
         table = sparse.csr_array(entries, (problem.n_users, problem.n_items))[:, kept.numpy()]
         # Apple's GPUs cannot invert by Cholesky's method, so they leave this step to the CPU.
         weights = ease(damped_gram(table).to(float64_device(problem.device)), penalty)
 
-        # No two are equal, since devices order exact ties differently.
-        ranks = counts.argsort(descending=True, stable=True).argsort()
         scorer = cls(problem.n_users, problem.n_items, len(kept), table.nnz)
         state = {
             "kept": kept,
             "weights": weights,
-            "tie_breaks": TIE_BREAK * (1 - ranks / len(ranks)),
             "starts": table.indptr,
             "places": table.indices,
             "strengths": table.data,
@@ -88,22 +81,22 @@ class EaseScorer(Scorer):
         else:
             table = strengths.new_zeros(len(users), len(self.kept))
             scores = table.index_put_((owners, places), strengths) @ self.weights
-        wide = scores.new_zeros(len(scores), len(self.tie_breaks))
+        wide = scores.new_zeros(len(scores), self.config["n_items"])
         wide[:, self.kept] = scores
-        return wide.add_(self.tie_breaks)
+        return wide
 
     def newcomer(self, items: Tensor, stars: Tensor) -> Tensor:
         """What each rated item adds to each item's score: a (len(items), n_items) table.
 
         `items` are item rows, and `stars` standardised ratings. The column sums are the scores.
         """
-        place = torch.full_like(self.tie_breaks, -1, dtype=torch.long)
+        place = self.kept.new_full((self.config["n_items"],), -1)
         place[self.kept] = torch.arange(len(self.kept), device=items.device)
         has_weights, place = place >= 0, place.clamp(min=0)
         shares = self.weights.index_select(0, place[items])
         shares = shares.gather(1, place.expand(len(items), -1))
-        shares.mul_((has_weights[items] * evidence(stars.float()))[:, None]).mul_(has_weights)
-        return shares.add_(self.tie_breaks / max(len(items), 1))
+        strengths = has_weights[items] * evidence(stars.float())
+        return shares.mul_(strengths[:, None]).mul_(has_weights)
 
 
 def most_rated(counts: Tensor, max_items: int | None) -> Tensor:
