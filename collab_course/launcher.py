@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from jupyterlab.labapp import LabApp
+
 from collab_course.folders import FIRST_LESSON, shipped_folder
 
 CONTENTS = ("README.md", "notebooks/**/*.ipynb", "spreadsheets/*.xlsx", "docs/**/*.*")
@@ -28,6 +30,16 @@ def copy_course(folder: Path) -> list[Path]:
     return copied
 
 
+def with_values_joined(words: list[str]) -> list[str]:
+    """JupyterLab's `--port 8899` as `--port=8899`, or the 8899 would pass for the folder."""
+    joined, rest = [], iter(words)
+    for word in rest:
+        name = word.removeprefix("--")
+        takes_value = name != word and "=" not in name and (name in LabApp.aliases or "." in name)
+        joined.append(f"{word}={next(rest, '')}" if takes_value else word)
+    return joined
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="collab-course",
@@ -37,7 +49,7 @@ def main() -> None:
     )
     parser.add_argument("folder", nargs="?", type=Path, default=Path("collab-course"))
     parser.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
-    options, lab_options = parser.parse_known_args()
+    options, lab_options = parser.parse_known_args(with_values_joined(sys.argv[1:]))
     folder = options.folder.expanduser().resolve()
     try:
         copied = copy_course(folder)
@@ -45,8 +57,6 @@ def main() -> None:
         sys.exit(f"Cannot copy the course into {folder}: {error}")
     print(f"The course is in {folder}: {len(copied)} files added, and none replaced.")
     if not options.copy_only:
-        from jupyterlab.labapp import LabApp
-
         with contextlib.chdir(folder):
             first_page = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON.as_posix()}"
             LabApp.launch_instance([first_page, *lab_options])

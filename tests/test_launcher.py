@@ -28,6 +28,24 @@ def test_a_copy_that_is_cut_short_leaves_no_part_of_a_file(tmp_path, monkeypatch
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("words", "folder", "passed_on"),
+    [
+        ("--port 8899", "collab-course", ["--port=8899"]),
+        ("--no-browser mine --port=8899", "mine", ["--no-browser", "--port=8899"]),
+        ("--ServerApp.port 8899 mine", "mine", ["--ServerApp.port=8899"]),
+    ],
+)
+def test_options_go_to_jupyterlab(words, folder, passed_on, tmp_path, monkeypatch):
+    launches = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["collab-course", *words.split()])
+    monkeypatch.setattr(launcher.LabApp, "launch_instance", launches.append)
+    launcher.main()
+    assert [path.name for path in tmp_path.iterdir()] == [folder]
+    assert launches[0][1:] == passed_on
+
+
 def test_a_lesson_works_in_the_copy_that_it_runs_from(tmp_path, monkeypatch):
     launcher.copy_course(tmp_path)
     monkeypatch.chdir(tmp_path / "notebooks" / "solutions")

@@ -68,8 +68,7 @@ def test_stars_and_their_give_or_take_are_about_right(model):
         assert picks["give_or_take"].between(1.2, 1.8).all()
     else:
         assert picks["score"].between(3.9, 5).all()
-        # The noise is 0.5. The network's predictions are timid, which overstates it.
-        assert picks["give_or_take"].between(0.4, 1.1 if model.kind == "mlp" else 0.9).all()
+        assert picks["give_or_take"].between(0.4, 0.9).all()  # the noise is 0.5
 
 
 def test_no_ratings_gives_a_strangers_list(model):

@@ -33,8 +33,8 @@ def test_predictions_beat_the_mean_and_stay_on_the_scale(kind, trained, split):
     actual = split.test["rating"]
     assert isinstance(predicted, np.ndarray)
     assert predicted.min() >= 1 and predicted.max() <= 5
-    # These ratings are mostly taste, which only the factorizations can learn from so few.
-    share = 0.75 if kind in ("mf", "als", "bayes") else 1
+    # These ratings are mostly taste, which biases cannot learn and a network learns slowly.
+    share = {"bias": 1, "mlp": 0.95}.get(kind, 0.75)
     assert rmse(predicted, actual) < share * rmse(split.train["rating"].mean(), actual)
 
 

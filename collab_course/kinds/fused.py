@@ -9,7 +9,6 @@ from torch import Tensor
 
 from collab_course.kinds.factors import FactorScorer
 from collab_course.kinds.facts import readable_facts
-from collab_course.kinds.mf import default_batch_size
 from collab_course.kinds.scorer import Problem
 from collab_course.taught.fused_model import READERS, Tower, TwoTowers, fused_tower, train_fused
 
@@ -40,15 +39,15 @@ class FusedScorer(FactorScorer):
             raise ValueError(f"A cosine needs at least 2 factors, not {factors}.")
         if hide >= 1:
             raise ValueError(f"hide is a share, and must be below 1, not {hide}.")
-        rows, (low, high) = problem.rows, problem.scale
+        rows = problem.rows
         users = tower_facts(problem.users, problem.n_users, "users")
         movies = tower_facts(problem.movies, problem.n_items, "movies")
         model = TwoTowers(
             fused_tower(users, rows.users, factors, noise, hide),
             fused_tower(movies, rows.items, factors, noise, hide),
-            (low - MARGIN, high + MARGIN),
+            problem.padded_scale(MARGIN),
         ).to(problem.device)
-        train_fused(model, rows, batch_size or default_batch_size(problem), epochs, lr, penalty)
+        train_fused(model, rows, batch_size or problem.batch_size, epochs, lr, penalty)
         return cls.from_towers(model, problem)
 
     @classmethod

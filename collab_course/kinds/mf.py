@@ -1,25 +1,14 @@
 """`fit("mf")`: the biased factorization of lesson 03."""
 
-import math
+import inspect
 from typing import Self
 
 from collab_course.kinds.factors import FactorScorer
 from collab_course.kinds.scorer import Problem
 from collab_course.taught.pytorch_factorization import Factorization, train_factorization
 
-# How far the sigmoid reaches past each end of the scale, in standard deviations.
-MARGIN = 1.0
-STEPS_PER_EPOCH = 50
-
-
-def padded_range(problem: Problem) -> tuple[float, float]:
-    low, high = problem.scale
-    return low - MARGIN, high + MARGIN
-
-
-def default_batch_size(problem: Problem) -> int:
-    """Each step updates whole tables, so only a fixed count of steps keeps time in proportion."""
-    return math.ceil(len(problem.rows.stars) / STEPS_PER_EPOCH)
+# The lesson's defaults are `fit`'s.
+TAUGHT = inspect.signature(train_factorization).parameters
 
 
 class MfScorer(FactorScorer):
@@ -29,17 +18,17 @@ class MfScorer(FactorScorer):
         problem: Problem,
         *,
         factors: int = 48,
-        epochs: int = 10,
-        lr: float = 0.0125,
-        penalty: float = 9.0,
-        per_rating: float = 0.03,
-        bias_penalty: float = 6.0,
+        epochs: int = TAUGHT["epochs"].default,
+        lr: float = TAUGHT["lr"].default,
+        penalty: float = TAUGHT["penalty"].default,
+        per_rating: float = TAUGHT["per_rating"].default,
+        bias_penalty: float = TAUGHT["bias_penalty"].default,
         batch_size: int | None = None,
     ) -> Self:
-        y_range = padded_range(problem)
+        y_range = problem.padded_scale()
         model = Factorization(problem.n_users, problem.n_items, factors, y_range, mean=0.0)
         model.to(problem.device)
-        batch_size = batch_size or default_batch_size(problem)
+        batch_size = batch_size or problem.batch_size
         train_factorization(
             model, problem.rows, epochs, batch_size, lr, penalty, per_rating, bias_penalty
         )

@@ -5,7 +5,6 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from collab_course.kinds.mf import default_batch_size, padded_range
 from collab_course.kinds.scorer import Problem, Scorer
 from collab_course.taught.neural_collab import MLP, train_mlp
 from collab_course.taught.pytorch_factorization import sigmoid_range
@@ -35,14 +34,14 @@ class MlpScorer(Scorer):
         dropout: float = 0.2,
         epochs: int = 10,
         lr: float = 0.01,
-        penalty: float = 96.0,
+        penalty: float = 64.0,
         per_rating: float = 0.01,
         batch_size: int | None = None,
     ) -> Self:
-        y_range = padded_range(problem)
+        y_range = problem.padded_scale()
         scorer = cls(problem.n_users, problem.n_items, factors, hidden, dropout, y_range)
         scorer.to(problem.device)
-        batch_size = batch_size or default_batch_size(problem)
+        batch_size = batch_size or problem.batch_size
         train_mlp(scorer.network, problem.rows, epochs, batch_size, lr, penalty, per_rating)
         return scorer
 

@@ -4,6 +4,7 @@ A scorer knows only row numbers and standardised ratings (less the mean, over th
 deviation), so one set of defaults suits any scale. Row 0 stands for an id it never saw.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -12,6 +13,8 @@ import torch
 from torch import Tensor, nn
 
 from collab_course.taught.pytorch_factorization import Rows
+
+STEPS_PER_EPOCH = 50
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,16 @@ class Problem:
     @property
     def device(self) -> torch.device:
         return self.rows.stars.device
+
+    @property
+    def batch_size(self) -> int:
+        """Each step updates whole tables, so a fixed count of steps keeps time in proportion."""
+        return math.ceil(len(self.rows.stars) / STEPS_PER_EPOCH)
+
+    def padded_scale(self, margin: float = 1.0) -> tuple[float, float]:
+        """The scale with `margin` standard deviations to spare, so that its ends can be reached."""
+        low, high = self.scale
+        return low - margin, high + margin
 
 
 class Scorer(nn.Module):

@@ -44,7 +44,7 @@ def train_mlp(
     lr: float,
     penalty: float,
     per_rating: float,
-    layer_penalty: float = 32.0,
+    layer_penalty: float = 1.0,
 ) -> None:
     penalise_by_count(model.user_factors, rows.users, per_rating)
     penalise_by_count(model.item_factors, rows.items, per_rating)
