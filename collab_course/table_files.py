@@ -17,8 +17,8 @@ EXCEL_ROWS = 1_048_576
 EXCEL_DIGITS = 15
 
 
-def write_table(table: pd.DataFrame, path: str | Path) -> Path:
-    """Write the columns of `table`, and return the path used.
+def write_table(table: pd.DataFrame | pd.Series, path: str | Path) -> Path:
+    """Write `table`, with its index unless that only numbers the rows, and return the path used.
 
     If the name is taken, the file is called "name (2).csv", and so on.
     """
@@ -26,7 +26,13 @@ def write_table(table: pd.DataFrame, path: str | Path) -> Path:
     formats = {".csv": csv_bytes, ".xlsx": xlsx_bytes}
     if path.suffix.lower() not in formats:
         raise ValueError(f"{path.name} must end in .csv or .xlsx.")
-    return write_new(formats[path.suffix.lower()](table), path)
+    return write_new(formats[path.suffix.lower()](with_labels(pd.DataFrame(table))), path)
+
+
+def with_labels(table: pd.DataFrame) -> pd.DataFrame:
+    only_numbers = table.index.name is None and pd.api.types.is_integer_dtype(table.index)
+    repeats_columns = all(name in table.columns for name in table.index.names)
+    return table if only_numbers or repeats_columns else table.reset_index()
 
 
 def write_new(content: bytes, path: Path) -> Path:

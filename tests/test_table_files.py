@@ -31,6 +31,15 @@ def test_blanks_stay_blank(tmp_path, suffix):
     assert cells.to_numpy().tolist() == [["a", "b", "c"], ["1", "x", "3"], ["2", "", ""]]
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_an_index_of_labels_is_written_too(tmp_path, suffix):
+    means = PICKS.groupby("user")["score"].mean()
+    cells = read_table(write_table(means, tmp_path / f"means{suffix}")).cells
+    assert cells.to_numpy().tolist() == [["user", "score"], [str(10**17 + 1), "-1.5"]]
+    filtered = read_table(write_table(PICKS.iloc[[4, 2]], tmp_path / f"some{suffix}")).cells
+    assert filtered.iloc[0].tolist()[0] == "user"
+
+
 def test_no_file_is_overwritten(tmp_path):
     mine = tmp_path / "picks.csv"
     mine.write_text("mine")

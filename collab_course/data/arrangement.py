@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from collab_course.data.column_names import PATTERNS, best_named
-from collab_course.data.numbers import is_blank, is_number, plain_digits, to_floats
+from collab_course.data.grids import SAMPLE_ROWS, is_grid, labelled_grid, side_place
+from collab_course.data.numbers import is_blank, is_number, sizes
 from collab_course.data.tables import HEADER_SEARCH_ROWS, Table, TableError, name_key
 from collab_course.data.times import looks_like_times
 
@@ -16,8 +17,6 @@ Given = Mapping[str, Column]
 
 LAYOUTS = ("rows", "users down", "items down")
 NEEDED = ("user", "item", "rating")
-SAMPLE_ROWS = 1000
-SAMPLE_CELLS = 200_000
 GRID_HINT = "If it is a grid with a row for each user, pass layout='users down'."
 
 
@@ -25,7 +24,7 @@ GRID_HINT = "If it is a grid with a row for each user, pass layout='users down'.
 class Arrangement:
     body: Table
     layout: str
-    places: dict[str, int] = field(default_factory=dict)  # by role, when each row is one rating
+    places: dict[str, int] = field(default_factory=dict)  # by role; a grid has only its side's
 
     def __str__(self) -> str:
         if self.layout != "rows":
@@ -42,22 +41,25 @@ def arrange(table: Table, given: Given, header: bool | None, layout: str | None)
     if layout not in (None, *LAYOUTS):
         raise ValueError(f"layout must be one of {LAYOUTS}, not {layout!r}.")
     if layout in ("users down", "items down"):
-        return Arrangement(table.below_header(grid_header(table)), layout)
+        return as_grid(table, given, header, layout)
     if header is not False and (line := named_header(table, given)) is not None:
         return by_name(table.below_header(line), given)
     nothing_said = all(given[role] is None for role in NEEDED) and layout is None
     if nothing_said and header is not False and is_grid(table):
-        return Arrangement(table.below_header(grid_header(table)), "users down")
-    line = first_with(table, filled=3)
+        return as_grid(table, given, header, "users down")
+    line = table.first_with(filled=3)
     if starts_with_names(table.from_line(line)) if header is None else header:
         return by_name(table.below_header(line), given)
     return by_place(table.below_titles(), given)
 
 
-def first_with(table: Table, filled: int) -> int:
-    """The first line with so many cells filled, or else the fullest near the top."""
-    counts = (table.cells.head(HEADER_SEARCH_ROWS).to_numpy() != "").sum(axis=1)
-    return int(table.cells.index[counts.clip(max=filled).argmax()])
+def as_grid(table: Table, given: Given, header: bool | None, layout: str) -> Arrangement:
+    down = layout.removesuffix("s down")
+    grid = table.below_titles() if header is False else labelled_grid(table)
+    places = given_places(grid, {down: given[down]})
+    if not places and header is not False:
+        places[down] = side_place(grid.cells.columns.tolist(), grid.cells, down)
+    return Arrangement(grid, layout, places)
 
 
 def named_header(table: Table, given: Given) -> int | None:
@@ -110,9 +112,13 @@ def by_name(body: Table, given: Given) -> Arrangement:
         if found:
             places[role], free[found[0]] = found[0], ""
     if missing := [role for role in NEEDED if role not in places and given[role] is not False]:
-        spare = iter(name for name in free if name)
-        example = ", ".join(f"{role}={next(spare, '...')!r}" for role in missing)
+        spare = [name for name in free if name]
+        # People paste the example, so it names columns only when no others are left.
+        guesses = spare if len(spare) == len(missing) else ["..."] * len(missing)
+        example = ", ".join(f"{r}={name!r}" for r, name in zip(missing, guesses, strict=True))
         hint = GRID_HINT if "item" in missing and "rating" in missing else ""
+        if missing == ["user", "rating"]:
+            hint = "If it is a grid with a row for each item, pass layout='items down'."
         if missing == ["rating"]:
             hint = "If it has no ratings, pass rating=False, and each row counts as 1."
         raise body.error(
@@ -200,42 +206,3 @@ def rating_likeness(cells: pd.Series) -> int:
     if (values % 1 > 0).any():
         return 4
     return 3 if values.max() <= 10 else 2 if values.max() <= 100 else 1
-
-
-def sizes(cells: pd.Series) -> pd.Series:
-    """The absolute values of those cells that are numbers."""
-    return to_floats(plain_digits(cells[is_number(cells)])).abs()
-
-
-def grid_header(table: Table) -> int:
-    """The first line that has a label over every column that is used further down."""
-    used = (table.cells.head(HEADER_SEARCH_ROWS).to_numpy() != "").any(axis=0).sum()
-    return first_with(table, filled=max(2, used - 1))
-
-
-def is_grid(table: Table, strictly: bool = False) -> bool:
-    """Labels along the top, distinct labels down the side, and numbers with blanks between."""
-    cells = table.from_line(grid_header(table)).cells
-    rows = max(HEADER_SEARCH_ROWS, min(SAMPLE_ROWS, SAMPLE_CELLS // cells.shape[1]))
-    sample = cells.head(rows).to_numpy()
-    sample = sample[:, (sample != "").any(axis=0)]
-    if min(sample.shape) < 3 or pd.Index(sample[:, 0]).has_duplicates:
-        return False
-    corner, inside = sample[0, 0], pd.Series(sample[1:, 1:].ravel(), dtype="string[pyarrow]")
-    blank = is_blank(inside).to_numpy(bool)
-    if blank.all() or is_number(inside[~blank]).mean() < 0.8:
-        return False
-    largest = sizes(inside).max()
-    if largest > 100:  # ids or times, so these are columns of another kind of table
-        return False
-    gappy_columns = blank.reshape(len(sample) - 1, -1).any(axis=0).sum()
-    if strictly:
-        return bool(gappy_columns > 2)
-    if gappy_columns > 1 and best_named("item", [corner]):
-        raise table.error(
-            f"it is a grid with {corner!r} in the corner. Say what runs down the side: "
-            "layout='items down' or layout='users down'."
-        )
-    if corner == "" or best_named("user", [corner]):
-        return bool(gappy_columns > 1 or (largest <= 10 and sample.shape[1] > 3 + (corner == "")))
-    return bool(gappy_columns > 1 and not is_number(pd.Series([corner])).any())

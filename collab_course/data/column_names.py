@@ -12,6 +12,7 @@ THINGS = (
     "item|movie|film|product|book|song|track|album|artist|game|show|anime|video|article|course|"
     "recipe|restaurant|business|place|hotel|joke|beer|wine|app"
 )
+RECBOLE_TYPE = re.compile(r":(token|float)$")
 
 # For each role, patterns from the surest down. So `movieId` is preferred to `title`, but
 # `rating` and `score` are equally likely, and a file with both is asked about.
@@ -19,7 +20,7 @@ PATTERNS = {
     "user": (
         rf"user|uid|({PEOPLE})(id|no|number|key|code)",
         rf"({PEOPLE})s?(name)?",
-        r"name|who|email",
+        r"(your|full)?name|who|email(address)?",
     ),
     "item": (
         rf"item|iid|(parent)?asin|isbn(10|13)?|sku|({THINGS})(id|no|number|key|code)",
@@ -41,7 +42,7 @@ PATTERNS = {
 
 def best_named(role: str, names: list[str]) -> list[int]:
     """The places of the names that suit `role` best. More than one means a tie."""
-    keys = [name_key(name) for name in names]
+    keys = [name_key(RECBOLE_TYPE.sub("", name)) for name in names]
     for pattern in PATTERNS[role]:
         if places := [place for place, key in enumerate(keys) if re.fullmatch(pattern, key)]:
             return places

@@ -64,6 +64,10 @@ def split_text(
     if separator == " ":
         lines = pc.ascii_trim_whitespace(pc.replace_substring(lines, "\t", " "))
     if '"' in text:
+        # Many tab-separated files quote nothing, so a quotation mark in them is only text.
+        if separator == "\t" and is_a_row_a_line(lines, separator):
+            fields = flatten(pc.split_pattern(lines, separator))
+            return fields._replace(values=unquoted(fields.values)), separator
         return split_quoted(lines, separator), separator
     if separator == " ":
         return flatten(pc.ascii_split_whitespace(lines)), separator
@@ -99,6 +103,20 @@ def try_split(line: str, separator: str) -> list[str]:
         return []
 
 
+def is_a_row_a_line(lines: pa.Array, separator: str) -> bool:
+    """Whether every line below any title has the same three or more fields, quotes aside."""
+    marks = pc.count_substring(lines, separator).to_numpy()
+    quoted = pc.match_substring(lines, '"').to_numpy(zero_copy_only=False)
+    counts = marks[(marks > 1) | quoted]
+    return bool(len(counts) > 1 and counts[0] > 1 and (counts == counts[0]).all())
+
+
+def unquoted(values: pa.Array) -> pa.Array:
+    whole = pc.match_substring_regex(values, '^ *"([^"]|"")*" *$')
+    inside = pc.utf8_slice_codeunits(pc.ascii_trim(values, " "), 1, -1)
+    return pc.if_else(whole, pc.replace_substring(inside, '""', '"'), values)
+
+
 def split_quoted(lines: pa.Array, separator: str) -> Fields:
     """Split with the csv module, which is slower than Arrow's plain split but knows quotes."""
     values: list[pa.Array] = []
@@ -116,6 +134,12 @@ def split_quoted(lines: pa.Array, separator: str) -> Fields:
         joined = pc.replace_substring(joined, "\x1f", separator)
     one_line_each = len(widths) == len(lines)
     starts = np.arange(1, len(lines) + 1) if one_line_each else record_lines(lines, separator)
+    if not one_line_each and is_a_row_a_line(lines, separator):
+        first = starts[np.diff(starts, append=len(lines) + 1).argmax()]
+        raise TableError(
+            f"Line {first} has a quotation mark that is closed only on a later line, with whole "
+            "rows in between. Remove it, or close it on its own line."
+        )
     return Fields(joined, np.array(widths), starts)
 
 

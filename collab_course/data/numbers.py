@@ -31,6 +31,11 @@ def to_floats(text: pd.Series) -> pd.Series:
     return text.str.replace(",", ".", regex=False).astype("float64[pyarrow]").astype(float)
 
 
+def sizes(cells: pd.Series) -> pd.Series:
+    """The absolute values of those cells that are numbers."""
+    return to_floats(plain_digits(cells[is_number(cells)])).abs()
+
+
 def read_numbers(
     table: Table, cells: pd.Series, what: str = "rating", decimal: str | None = None
 ) -> pd.Series:

@@ -8,18 +8,25 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from collab_course.data.arrangement import Arrangement, Column, arrange
 from collab_course.data.column_names import is_ratings_header
 from collab_course.data.frames import latest_per_pair
+from collab_course.data.grid_extras import (
+    Labels,
+    as_labels,
+    plain_extras,
+    require_no_filler,
+    require_only_ratings,
+    without,
+)
+from collab_course.data.grids import grid_cells
+from collab_course.data.id_columns import near_twins, read_ids
 from collab_course.data.numbers import read_numbers
-from collab_course.data.tables import Table, TableError, name_key, read_table
+from collab_course.data.tables import Table, TableError, read_table
 from collab_course.data.times import read_times
 
 USUAL_MEMBERS = ("ratings.csv", "ratings.dat", "u.data")
-SUMMARY_LABELS = {"total", "grandtotal", "sum", "average", "avg", "mean"}
-WHOLE = r"(?:0|-?[1-9][0-9]{0,17})"
 
 
 def read_ratings(
@@ -32,6 +39,8 @@ def read_ratings(
     header: bool | None = None,
     layout: str | None = None,
     unrated: float | Collection[float] | None = None,
+    ignore: Labels = (),
+    keep: Labels = (),
     decimal: str | None = None,
     dayfirst: bool | None = None,
     member: str | None = None,
@@ -58,17 +67,13 @@ def read_ratings(
     given = {"user": user, "item": item, "rating": rating, "timestamp": timestamp}
     found = choose_sheet(read, sheet, partial(arrange, given=given, header=header, layout=layout))
     table = found.body
-    cells = row_cells(found) if found.layout == "rows" else grid_cells(found)
-    require_no_shift(table, cells["rating"])
-
-    stars = read_numbers(table, cells["rating"], decimal=decimal).to_numpy(copy=True)
-    if unrated is not None:
-        stars[np.isin(stars, list(unrated) if isinstance(unrated, Collection) else unrated)] = (
-            np.nan
-        )
-    elif found.layout != "rows":
-        require_no_filler(table, stars)
-    ratings, notes = complete_rows(cells.assign(rating=stars), count_blanks=found.layout == "rows")
+    numbered = partial(with_numbers, table, unrated=unrated, decimal=decimal)
+    if found.layout == "rows":
+        if len(ignore) or len(keep):
+            raise table.error("ignore and keep are for a grid. If it is one, pass its layout.")
+        ratings, notes = complete_rows(numbered(row_cells(found)))
+    else:
+        ratings, notes = grid_ratings(found, numbered, ignore, keep, ask_of_fillers=unrated is None)
     if ratings.empty:
         raise table.error(" ".join(["it holds no ratings.", *notes]))
     for role in ("user", "item"):
@@ -82,6 +87,8 @@ def read_ratings(
         notes.append(f"Left out {rows(repeats)} for a pair that is rated again; the latest counts.")
 
     print(f"Read {len(latest):,} ratings from {source(table)}: {found}.")
+    who, what, stars = (latest[role].iloc[:1].tolist()[0] for role in ("user", "item", "rating"))
+    print(f"In the first, the user {who!r} gives the item {what!r} a rating of {stars:g}.")
     for note in notes:
         warnings.warn(f"{table.name}: {note}", stacklevel=2)
     return whole_seconds(latest.reset_index(drop=True))
@@ -109,7 +116,47 @@ def row_cells(found: Arrangement) -> pd.DataFrame:
     cells = table.cells.iloc[:, list(places.values())].set_axis(list(places), axis=1)
     if "rating" not in places:
         cells.insert(2, "rating", pd.Series("1", cells.index, "string[pyarrow]"))
+    require_no_shift(table, cells["rating"])
     return cells
+
+
+def with_numbers(
+    table: Table,
+    cells: pd.DataFrame,
+    unrated: float | Collection[float] | None,
+    decimal: str | None,
+) -> pd.DataFrame:
+    stars = read_numbers(table, cells["rating"], decimal=decimal).to_numpy(copy=True)
+    if unrated is not None:
+        stars[np.isin(stars, list(unrated) if isinstance(unrated, Collection) else unrated)] = (
+            np.nan
+        )
+    return cells.assign(rating=stars)
+
+
+def grid_ratings(
+    found: Arrangement,
+    numbered: Callable[[pd.DataFrame], pd.DataFrame],
+    ignore: Labels,
+    keep: Labels,
+    ask_of_fillers: bool,
+) -> tuple[pd.DataFrame, list[str]]:
+    grid = found.body
+    down, across = ("user", "item") if found.layout == "users down" else ("item", "user")
+    cells = grid_cells(grid, down, found.places.get(down))
+    ignore, keep = (as_labels(grid, cells, given) for given in (ignore, keep))
+    extras = [label for label in plain_extras(cells, across) if label not in keep + ignore]
+    cells = without(cells, extras + ignore)
+    require_no_shift(grid, cells["rating"])
+    cells = numbered(cells)
+    if ask_of_fillers:
+        require_no_filler(grid, cells)
+    ratings, notes = complete_rows(cells.dropna(subset="rating"))
+    if len(ratings):
+        require_only_ratings(grid, ratings, keep)
+    for label in extras:
+        notes.append(f"Left out {label!r}, a summary or note. keep={[label]} counts it as ratings.")
+    return ratings, notes
 
 
 def require_no_shift(table: Table, stars: pd.Series) -> None:
@@ -126,82 +173,24 @@ def require_no_shift(table: Table, stars: pd.Series) -> None:
         )
 
 
-def grid_cells(found: Arrangement) -> pd.DataFrame:
-    """A row for each filled cell of a grid, in reading order."""
-    table = found.body
-    names = table.cells.columns
-    used = [i for i, name in enumerate(names) if name or (table.cells.iloc[:, i] != "").any()]
-    if len(used) < 2 or table.cells.empty:
-        raise table.error("it holds no ratings.")
-    side = table.cells.iloc[:, used[0]]
-    for edge in (side.iloc[-1], names[used[-1]]):
-        if name_key(edge) in SUMMARY_LABELS:
-            raise table.error(f"the grid ends with {edge!r}, which holds no ratings. Remove it.")
-    columns = [table.cells.iloc[:, place] for place in used[1:]]
-    filled = [column[column != ""] for column in columns]
-    labels = pd.array(names[used[1:]].tolist(), side.dtype)
-    values = pd.concat(filled)
-    down, across = ("user", "item") if found.layout == "users down" else ("item", "user")
-    cells = pd.DataFrame({"rating": values})
-    cells[down] = side.loc[values.index].array
-    cells[across] = labels.repeat([len(column) for column in filled])
-    return cells[["user", "item", "rating"]].sort_index(kind="stable")
-
-
-def require_no_filler(table: Table, stars: np.ndarray) -> None:
-    """A grid with no gaps may use a number for "not rated", as 0 and 99 often are."""
-    if len(stars) < len(table.cells) * (table.cells.shape[1] - 1) or np.isnan(stars).any():
-        return
-    for filler in (0, -1, 99):
-        if (stars == filler).mean() > 0.2:
-            raise table.error(
-                f"the grid has no blanks, and many cells hold {filler}. If that means 'not "
-                f"rated', pass unrated={filler}. If it is a rating, pass unrated=[]."
-            )
-
-
-def complete_rows(cells: pd.DataFrame, count_blanks: bool) -> tuple[pd.DataFrame, list[str]]:
+def complete_rows(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     notes = []
     lacking = {"rating": cells["rating"].isna()}
     for role in ("user", "item"):
         lacking[role] = (cells[role] == "").astype(bool) & ~lacking["rating"]
     for role, blank in lacking.items():
-        if blank.any() and (count_blanks or role != "rating"):
+        if blank.any():
             notes.append(
                 f"Left out {rows(blank.sum())} with no {role}; the first is line {blank.idxmax()}."
             )
     return cells[~np.any(list(lacking.values()), axis=0)].copy(deep=False), notes
 
 
-def read_ids(table: Table, cells: pd.Series) -> pd.Series:
-    """Whole numbers if every id is written as one, and otherwise the text as typed."""
-    if cells.str.fullmatch(WHOLE + r"\.0").all():  # as pandas writes a column that had a gap
-        cells = cells.str.removesuffix(".0")
-    if cells.str.fullmatch(WHOLE).all():
-        return pd.Series(pa.array(cells).cast(pa.int64()).to_numpy(), cells.index)
-    if (rounded := cells.str.fullmatch(r"[1-9][.,][0-9]{1,5}E\+[1-9][0-9]")).any():
-        raise table.error(
-            f"the {cells.name} {cells[rounded].iloc[0]!r} is a long id that a spreadsheet has "
-            "rounded, so different ids may have merged. Export the file again, with ids as text.",
-            rounded.idxmax(),
-        )
-    return cells.astype(str)
-
-
-def near_twins(cells: pd.Series) -> list[str]:
-    distinct = cells.drop_duplicates()
-    distinct = distinct[~distinct.str.fullmatch(r"[0-9]+")].reset_index(drop=True)
-    keys = distinct.str.normalize("NFKC").str.lower().str.rstrip(".")
-    if not (again := keys.duplicated()).any():
-        return []
-    first, second = distinct[keys == keys[again.idxmax()]].head(2)
-    return [f"{first!r} and {second!r} are spelt differently, so they count as two {cells.name}s."]
-
-
 def stray_rating(stars: pd.Series) -> list[str]:
     """A note on a 45 among ratings out of 5, or a 99 that stands for "not rated"."""
     sizes = np.unique(stars.abs())
-    if len(sizes) < 3 or sizes[-1] < 4 * max(sizes[-2], 3):
+    # Past 100 they are counts, whose largest is always far from the rest.
+    if len(sizes) < 3 or sizes[-2] > 100 or sizes[-1] < 4 * max(sizes[-2], 3):
         return []
     stray = stars.iloc[[stars.abs().argmax()]]
     return [

@@ -39,10 +39,18 @@ class Table:
 
     def below_header(self, line: int) -> Self:
         """The rows under `line`, whose cells become the columns' names, as typed."""
-        width = int(self.widths[line])
-        body = self.from_line(line + 1).narrowed(width)
-        names = self.cells.loc[line].tolist()[:width]
+        body, names = self.from_line(line + 1), self.cells.loc[line].tolist()[: self.widths[line]]
+        if self.separator in (" ", "\t") and body.has_row_numbers(len(names)):
+            names = ["", *names]
+        body = body.narrowed(len(names))
         return replace(body, cells=body.cells.set_axis(names, axis=1))
+
+    def has_row_numbers(self, named: int) -> bool:
+        """Whether each row counts itself in a first field with no name, as R's write.table does."""
+        if len(self.cells) < 2 or (self.widths != named + 1).any():
+            return False
+        counted = pd.RangeIndex(1, len(self.cells) + 1).astype(str)
+        return bool((self.cells.iloc[:, 0] == counted).all() and (self.cells[named] != "").any())
 
     def narrowed(self, width: int) -> Self:
         """Without the empty columns that a long title or a stray separator adds."""
@@ -51,8 +59,12 @@ class Table:
 
     def below_titles(self) -> Self:
         """The table without the one-cell rows above it."""
-        filled = (self.cells.head(HEADER_SEARCH_ROWS) != "").sum(axis=1)
-        return self.from_line(int((filled > 1).idxmax()))
+        return self.from_line(self.first_with(filled=2))
+
+    def first_with(self, filled: int) -> int:
+        """The first line with so many cells filled, or else the fullest near the top."""
+        counts = (self.cells.head(HEADER_SEARCH_ROWS).to_numpy() != "").sum(axis=1)
+        return int(self.cells.index[counts.clip(max=filled).argmax()])
 
     def from_line(self, line: int) -> Self:
         return replace(self, cells=self.cells.loc[line:], widths=self.widths.loc[line:])
@@ -94,6 +106,8 @@ def read_table(
     From a zip comes `member`, else its only file, else the topmost of `usual_members`.
     `min_columns` and `is_header`, a test of one row's fields, help to find the separator.
     """
+    if isinstance(path, pd.DataFrame):
+        raise TypeError("Give the path of a file. A frame is already read, and can go to fit.")
     path = Path(path).expanduser()
     if path.is_dir():
         raise TableError(f"{path} is a folder. Give the path of one file in it.")

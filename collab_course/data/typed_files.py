@@ -56,7 +56,8 @@ def require_small_sheets(content: bytes) -> None:
 
 def cell_text(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
+        # Past 2**53 a float's last digits are made up, so it is written as a spreadsheet shows it.
+        return str(int(cell)) if abs(cell) <= 2**53 else f"{cell:.14E}"
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 

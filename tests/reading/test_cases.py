@@ -114,7 +114,16 @@ REFUSED = {
     "line 2: the item '9.78031E+12' is a long id": TOP + "a,9.78031E+12,4\n",
     "line 3: '2024-13-01' is not a date": TIMED + "a,x,4,2024-01-01\nb,x,4,2024-13-01\n",
     "line 3: '01/31/2024' is not a date": TIMED + "a,x,4,31/01/2024\nb,x,4,01/31/2024\n",
-    "ends with 'Average'": ",a,b,Average\nAnn,1,,1\nBo,,3,3\n",
+    "Line 2 has a quotation mark that is closed only": (
+        'user,item,rating,note\na,x,5,"Great\nb,y,4,ok\nc,z,3,fits 12"\n'
+    ),
+    "row 2: the user '7.65611979602657E+16' is a long id": workbook(
+        S=[HEADER[:3], [7.65611979602657e16, "x", 4]]
+    ),
+    "line 2: the user '4000123412341210' is a long id": (
+        TOP + "".join(f"40001234123412{n}0,x,4\n" for n in (1, 2, 3))
+    ),
+    "as in rating='...'": "Order,Customer,Product,Quantity\n1,a,x,2\n",
     "it holds no ratings": TOP,
     "It is empty": "",
 }
@@ -169,6 +178,23 @@ def test_without_a_header_ratings_elsewhere_are_not_misread(read, text):
         read(text)
 
 
+def test_quotation_marks_in_a_tab_separated_file_swallow_no_rows(read):
+    rows = ['a\t"Heroes" Live\t5\t"Great', 'b\t"12"" mix"\t4\tok', 'c\tz\t3\tfits 12"']
+    ratings = read("\n".join(["Reviews", "user\titem\trating\tnote", *rows]))
+    assert ratings["item"].tolist() == ['"Heroes" Live', '12" mix', "z"]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_note_may_still_span_lines(read, separator):
+    rows = [[*HEADER[:3], "note"], [*TWO[0], "Good,\n\nbut long, slow, dark"], [*TWO[1], "ok"]]
+    assert read(delimited(rows, separator)).to_numpy().tolist() == TWO
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_largest_play_count_is_no_slip(read):
+    assert read(TOP + "a,x,1\nb,x,300\nc,x,90000\n")["rating"].max() == 90000
+
+
 def test_a_column_that_is_not_there_is_named(read):
     with pytest.raises(TableError, match="item='isbn' is not among the columns, 'user', 'item'"):
         read(TOP + "a,x,4\n", item="isbn")
@@ -179,6 +205,7 @@ def test_it_says_how_it_read_the_file(read, capsys):
     said = capsys.readouterr().out
     assert "as windows-1252" in said
     assert "user from column 0, item from column 1, rating from column 2" in said
+    assert "the user 'Zoë' gives the item 'x' a rating of 4" in said
 
 
 def test_a_wrong_path_is_named(tmp_path):
@@ -186,6 +213,8 @@ def test_a_wrong_path_is_named(tmp_path):
         read_ratings(tmp_path / "absent.csv")
     with pytest.raises(TableError, match="is a folder"):
         read_ratings(tmp_path)
+    with pytest.raises(TypeError, match="path of a file"):
+        read_ratings(pd.DataFrame(ROWS))
 
 
 def test_reading_needs_neither_torch_nor_matplotlib():

@@ -38,6 +38,10 @@ FORMS = {
     "no header, semicolons": delimited(ROWS, ";", decimal=","),
     "no header, a title": "My ratings\n\n" + delimited(ROWS),
     "other names": delimited([["Customer ID", "MOVIE", "Book-Rating", "rated_at"], *ROWS]),
+    "RecBole's names": delimited(
+        [["user_id:token", "item_id:token", "rating:float", "timestamp:float"], *ROWS], "\t"
+    ),
+    "R's row numbers": delimited([HEADER, *([n, *r] for n, r in enumerate(ROWS, 1))], " "),
     "another order": CLEAN[HEADER[::-1]].to_csv(index=False),
     "extra columns": CLEAN.assign(title="a|b", average_rating=3.3, imdb_id=9).to_csv(),
     "a title and details": "Ratings, spring\nUser:,Ann\nDate:,2024-01-31\n\n" + TEXT,
@@ -87,34 +91,6 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_form(read, form):
     assert_frame_equal(read(FORMS[form]), CLEAN)
-
-
-GRID = [["", "Heat", "Amélie", "300"], ["Ann", 4.5, 3, ""], ["Zoë", 0, "", 5], ["Bo", "", 2.5, ""]]
-GRIDS = {
-    "blank corner": delimited(GRID),
-    "named corner": "name" + delimited(GRID, ";", decimal=","),
-    "any corner": "Wer" + delimited(GRID),
-    "title": "Film club\n\n" + delimited(GRID),
-    "NA for blanks": delimited([GRID[0], *([c if c != "" else "NA" for c in r] for r in GRID[1:])]),
-    "xlsx": workbook(Grid=[["Film club"], [], *([None, *row] for row in GRID)]),
-}
-
-
-@pytest.mark.parametrize("form", GRIDS)
-def test_grid(read, form):
-    assert_frame_equal(read(GRIDS[form]), CLEAN[HEADER[:3]])
-
-
-def test_grid_of_numbered_users_and_items(read, small_ratings):
-    grid = small_ratings.pivot(index="user", columns="item", values="rating")
-    parquet = grid.rename(columns=str).reset_index().to_parquet()
-    for content in (grid.to_csv(), grid.to_csv(index_label=""), parquet):
-        assert_frame_equal(read(content), small_ratings)
-
-
-def test_grid_with_an_item_named_like_a_column(read):
-    ratings = read("user,Time,Up,Heat\nAnn,4,,1\nBo,,2,3\nCy,5,1,\n")
-    assert ratings["item"].tolist() == ["Time", "Heat", "Up", "Heat", "Time", "Up"]
 
 
 @pytest.mark.parametrize(

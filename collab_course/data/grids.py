@@ -1,0 +1,89 @@
+"""A grid of ratings: recognising one, and turning it into a row for each filled cell."""
+
+import pandas as pd
+
+from collab_course.data.column_names import best_named
+from collab_course.data.numbers import is_blank, is_number, sizes
+from collab_course.data.tables import HEADER_SEARCH_ROWS, Table
+
+SAMPLE_ROWS = 1000
+SAMPLE_CELLS = 200_000
+# A form puts its time and an address before the name, and pandas puts its row numbers.
+LEADING_COLUMNS = 3
+
+
+def grid_header(table: Table) -> int:
+    """The first line that has a label over every column that is used further down."""
+    used = (table.cells.head(HEADER_SEARCH_ROWS).to_numpy() != "").any(axis=0).sum()
+    return table.first_with(filled=max(2, used - 1))
+
+
+def labelled_grid(table: Table) -> Table:
+    line = grid_header(table)
+    grid = table.below_header(line)
+    top = pd.Series([name for name in grid.cells.columns[1:] if name], dtype="string[pyarrow]")
+    if is_number(top).all() and top.duplicated().any():
+        raise table.error(
+            "the top row holds repeated numbers, not names. If the grid has no labels, pass "
+            "header=False, and its rows and columns will be numbered.",
+            line,
+        )
+    return grid
+
+
+def side_place(names: list[str], below: pd.DataFrame, role: str) -> int:
+    """The column of labels: the first in use, unless one soon after it holds the role's names."""
+    filled = (below.head(SAMPLE_ROWS) != "").any().tolist()
+    used = [place for place, name in enumerate(names) if name or filled[place]][:LEADING_COLUMNS]
+    for found in best_named(role, [names[place] for place in used]):
+        labels = below.iloc[:SAMPLE_ROWS, used[found]]
+        if not (is_number(labels) | is_blank(labels)).all():
+            return used[found]
+    return used[0] if used else 0
+
+
+def is_grid(table: Table, strictly: bool = False) -> bool:
+    """Labels along the top, distinct labels down the side, and numbers with blanks between."""
+    cells = table.from_line(grid_header(table)).cells
+    cells = cells.head(max(HEADER_SEARCH_ROWS, min(SAMPLE_ROWS, SAMPLE_CELLS // cells.shape[1])))
+    sample = cells.to_numpy()[:, side_place(cells.iloc[0].tolist(), cells.iloc[1:], "user") :]
+    sample = sample[:, (sample != "").any(axis=0)]
+    if min(sample.shape) < 3 or pd.Index(sample[:, 0]).has_duplicates:
+        return False
+    corner, inside = sample[0, 0], pd.Series(sample[1:, 1:].ravel(), dtype="string[pyarrow]")
+    blank = is_blank(inside).to_numpy(bool)
+    if blank.all() or is_number(inside[~blank]).mean() < 0.8:
+        return False
+    largest = sizes(inside).max()
+    if largest > 100:  # ids or times, so these are columns of another kind of table
+        return False
+    gappy_columns = blank.reshape(len(sample) - 1, -1).any(axis=0).sum()
+    if strictly:
+        return bool(gappy_columns > 2)
+    if gappy_columns > 1 and best_named("item", [corner]):
+        raise table.error(
+            f"it is a grid with {corner!r} in the corner. Say what runs down the side: "
+            "layout='items down' or layout='users down'."
+        )
+    if corner == "" or best_named("user", [corner]):
+        return bool(gappy_columns > 1 or (largest <= 10 and sample.shape[1] > 3 + (corner == "")))
+    return bool(gappy_columns > 1 and not is_number(pd.Series([corner])).any())
+
+
+def grid_cells(grid: Table, down: str, side: int | None) -> pd.DataFrame:
+    """The filled cells to the right of column `side`, in reading order.
+
+    With no `side`, each row goes by its line number.
+    """
+    first = 0 if side is None else side + 1
+    columns = [grid.cells.iloc[:, place] for place in range(first, grid.cells.shape[1])]
+    filled = [column[column != ""] for column in columns]
+    if not sum(map(len, filled)):
+        raise grid.error("it holds no ratings.")
+    cells = pd.DataFrame({"rating": pd.concat(filled)})
+    text = cells["rating"].dtype
+    labels = grid.cells.index.to_series().astype(text) if side is None else grid.cells.iloc[:, side]
+    cells[down] = labels.loc[cells.index].array
+    names = pd.array([str(name) for name in grid.cells.columns[first:]], text)
+    cells["item" if down == "user" else "user"] = names.repeat(list(map(len, filled)))
+    return cells[["user", "item", "rating"]].sort_index(kind="stable")
