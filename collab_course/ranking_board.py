@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from collab_course.data.splits import Split
-from collab_course.scoreboard import Comparison, Part, Stopwatch
+from collab_course.scoreboard import Comparison, Part, Stopwatch, margin
 from collab_course.taught.ranking import Popularity, coverage, like_counts, ndcg_at_k, recall_at_k
 
 Recommend = Callable[[Any, int], pd.DataFrame]
@@ -80,6 +79,5 @@ class RankingBoard:
 
     def compare(self, first: str, second: str, on: Part = "valid") -> Comparison:
         gaps = self.entries[first].scores[on]["nDCG"] - self.entries[second].scores[on]["nDCG"]
-        gap, users = float(gaps.mean()), len(gaps)
-        margin = float(stdtrit(users - 1, 0.975) * gaps.sem()) if users > 1 else np.inf
-        return Comparison(first, second, gap, gap - margin, gap + margin, "nDCG")
+        gap, reach = float(gaps.mean()), margin(gaps.to_numpy())
+        return Comparison(first, second, gap, gap - reach, gap + reach, "nDCG")

@@ -71,7 +71,6 @@ class Rater(widgets.VBox):
         self.saved, self.recommend, self.imported = saved, recommend, dict(imported or {})
         movies = saved.data.movies
         self.labels = film_labels(movies).to_dict()
-        self.counts = saved.data.ratings["item"].value_counts().to_dict()
         self.first_set = worth_asking(saved.data)
         self.listed: list[int] = []
         self.start = 0
@@ -111,9 +110,7 @@ class Rater(widgets.VBox):
     def list_films(self) -> None:
         ratings = self.ratings
         if self.search.value.strip():
-            tiers = self.saved.catalogue.search(self.search.value)
-            by_fame = (sorted(tier, key=lambda item: -self.counts.get(item, 0)) for tier in tiers)
-            found = dict.fromkeys(item for tier in by_fame for item in tier)
+            found = self.saved.catalogue.search(self.search.value)
             self.listed = [item for item in found if item in ratings or not self.mine.value]
         elif self.mine.value:
             self.listed = list(reversed(ratings))

@@ -16,6 +16,9 @@ from collab_course.taught.start_here import fit_biases, rmse
 Predict = Callable[[pd.Series, pd.Series], Any]
 Part = Literal["valid", "test"]
 
+# With fewer users than this, their spread says too little for an interval.
+LEAST_USERS = 5
+
 
 class Stopwatch:
     """`with Stopwatch() as clock: ...`, then read `clock.seconds`."""
@@ -51,10 +54,17 @@ class Comparison:
 
     def __repr__(self) -> str:
         verdict = f"“{self.winner}” wins by more than noise." if self.winner else "It is a tie."
-        return (
-            f"{self.mark} of “{self.first}” less “{self.second}”: {self.difference:+.4f} "
-            f"(95% interval {self.low:+.4f} to {self.high:+.4f}).\n{verdict}"
-        )
+        gap = f"{self.mark} of “{self.first}” less “{self.second}”: {self.difference:+.4f}"
+        if np.isinf(self.low):
+            return f"{gap}.\nToo few users have held-out rows to tell that from noise."
+        return f"{gap} (95% interval {self.low:+.4f} to {self.high:+.4f}).\n{verdict}"
+
+
+def margin(by_user: np.ndarray) -> float:
+    """Half the width of a 95% interval for the mean of one value per user."""
+    if len(by_user) < LEAST_USERS:
+        return np.inf
+    return float(stdtrit(len(by_user) - 1, 0.975) * by_user.std(ddof=1) / np.sqrt(len(by_user)))
 
 
 def rmse_difference(
@@ -70,11 +80,8 @@ def rmse_difference(
     gaps = ((first - actual) ** 2 - (second - actual) ** 2) / (total or 1.0)
     gap = float(gaps.mean())
     by_user = np.bincount(pd.factorize(ratings["user"])[0], gaps - gap)
-    if len(by_user) < 2:
-        return gap, -np.inf, np.inf
-    error = float(by_user.std(ddof=1) * np.sqrt(len(by_user)) / len(gaps))
-    margin = float(stdtrit(len(by_user) - 1, 0.975)) * error
-    return gap, gap - margin, gap + margin
+    reach = margin(by_user * len(by_user) / len(gaps))
+    return gap, gap - reach, gap + reach
 
 
 class Entry(NamedTuple):

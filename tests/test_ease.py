@@ -78,10 +78,12 @@ def test_a_big_catalogue_is_cut_to_its_most_rated_items_and_says_so(small_rating
     assert len(model.recommend([-1], k=60)) == 60
 
 
+@pytest.mark.filterwarnings("error")
 def test_rare_items_get_weights_only_while_they_are_cheap(monkeypatch):
     counts = torch.tensor([0, 1, 9, 2, 5, 4])
     assert kind.most_rated(counts, None).tolist() == [2, 4, 5, 3, 1]
     monkeypatch.setattr(kind, "CHEAP_ITEMS", 1)
+    monkeypatch.setattr(kind, "MOST_ITEMS", 3)
     assert kind.most_rated(counts, None).tolist() == [2, 4]
     assert kind.most_rated(counts, 100).tolist() == [2, 4, 5, 3, 1]
 

@@ -15,6 +15,9 @@ NOTEBOOK = Path(__file__).parents[1] / "notebooks" / "11_your_own_data.ipynb"
 TABLES = {
     "thirty ratings": lambda ratings: ratings.sample(30, random_state=0),
     "one rating value": lambda ratings: ratings.assign(rating=1),
+    "play counts": lambda ratings: ratings.assign(
+        rating=(ratings["rating"] + ratings.index % 7 / 7).rpow(6) // 1 + (ratings.index < 9) * 1e6
+    ),
     "text ids and a signed scale": lambda ratings: ratings.assign(
         user=ratings["user"].map("{:05}".format),
         item=ratings["item"].map("=$x$<b>{}".format),
@@ -40,7 +43,8 @@ def test_another_table(table, small_ratings, tmp_path, monkeypatch):
     plt.switch_backend("agg")
     monkeypatch.setattr(plt, "show", lambda: (plt.gcf().canvas.draw(), plt.close()))
     with mpl.rc_context():
-        run_lesson(tmp_path / "mine.csv")
+        names = run_lesson(tmp_path / "mine.csv")
+    assert (names["high"] == ratings["rating"].max()) == (table != "play counts")
 
     written = read_table(tmp_path / "mine_top_ten.xlsx").below_header(1).cells.astype(str)
     rated = ratings[["user", "item"]].astype(str)

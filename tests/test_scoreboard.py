@@ -31,6 +31,13 @@ def test_the_board_starts_with_baselines_and_holds_the_test_scores_back(small_ra
     assert board.compare("Mean", "Mean").winner is None
 
 
+def test_a_handful_of_users_cannot_crown_a_winner(small_ratings):
+    board = Scoreboard(split_ratings(small_ratings.query("user < 103")))
+    board.add("Eleven", lambda users, items: np.full(len(users), 11), seconds=1)
+    assert board.compare("Eleven", "Mean").winner is None
+    assert "Too few users" in repr(board.compare("Eleven", "Mean"))
+
+
 def test_a_column_of_predictions_is_refused_and_not_broadcast(small_ratings):
     board = Scoreboard(split_ratings(small_ratings))
     with pytest.raises(ValueError, match="gave predictions of"):

@@ -18,19 +18,25 @@ FORMAT_MARK = "my_ratings format"
 NAMES = {
     "title": ["title filmtitle movietitle filmname moviename", "name film movie films movies"],
     "rating": [
-        "yourrating myrating mystars yourstars myscore yourscore",
+        "yourrating myrating mystars yourstars myscore yourscore yourated",
         "rating ratings stars starrating score mark",
     ],
-    "year": ["year releaseyear filmyear movieyear", "released releasedate"],
+    "year": [
+        "year yr releaseyear yearreleased yearofrelease filmyear movieyear",
+        "released releasedate",
+    ],
     "original": ["originaltitle"],
     "kind": ["titletype"],
     "imdb": ["const imdbid tconst"],
     "item": ["movieid"],
-    "date": ["watcheddate daterated", "date watched datewatched"],
+    "date": ["watcheddate daterated", "date watched datewatched watchedon seen dateseen seenon"],
     "user": ["user userid username"],
 }
 STATED_SCALE = re.compile(r"(?:out[ _]of[ _]?|/ ?|\b[01](?:[.,]5)? ?(?:to|-|–) ?)([1-9]\d*)", re.I)
 YEAR = r"(?:18|19|20)\d\d"
+# A note in brackets that shows a column to hold other people's ratings.
+OTHERS = re.compile(r"\(.*\b(?:avg|average|mean|imdb|critics?|rt|site)\b", re.I)
+WHEN_SEEN = re.compile("watch|seen|saw|view|rated|added|logged", re.I)
 
 
 class Columns(NamedTuple):
@@ -42,6 +48,8 @@ class Columns(NamedTuple):
 
 def header_key(name: str) -> str:
     """A column's name without any note on the scale: "Stars (out of 5)" gives "stars"."""
+    if OTHERS.search(name[:200]):
+        return name_key(name)
     return name_key(re.sub(r"\(.*\)|\bstars$(?<!^stars)", "", STATED_SCALE.sub("", name[:200])))
 
 
@@ -78,18 +86,57 @@ def find_columns(table: Table, chosen: Mapping[str, str | None]) -> Columns:
         places = places_of(role, header, chosen)
         if role in chosen and (len(places) > 1 or (chosen[role] and not places)):
             names = [header[place] for place in places] or header
+            if len(set(names)) < len(places):
+                raise table.error(
+                    f"{len(places)} columns are called {names[0]!r}. If they are lists side by "
+                    "side, put one below the other."
+                )
             problem = "could be any" if places else f"{chosen[role]!r} is none"
             raise table.error(
                 f"the {role} column {problem} of {names}. Name one, as in {role}={names[0]!r}."
             )
         if places:
             cells[role] = body.iloc[:, places[0]]
+    if "year" not in cells:
+        cells |= unnamed_year(body, header, cells)
+    if len(body) and (table.widths[body.index] <= header.index(str(cells["rating"].name))).all():
+        raise table.error(
+            f"no row reaches the column {cells['rating'].name!r}. The header must name just the "
+            "columns that the rows have.",
+            line,
+        )
     if "user" in cells and cells["user"][cells["user"] != ""].nunique() > 1:
         raise table.error("it holds many people's ratings. Use read_ratings, as in lesson 11.")
     if source == TYPED and "title" in cells:
         cells.pop("item", None)  # beside typed titles, the ids may be anyone's numbering
     stated = STATED_SCALE.search(str(cells["rating"].name))
-    return Columns(table, cells, source, float(stated[1]) if stated else TOP_RATINGS.get(source))
+    out_of = float(stated[1]) if stated else TOP_RATINGS.get(source)
+    return Columns(table, cells, source, out_of or scale_in_heading(table, line))
+
+
+def unnamed_year(
+    body: pd.DataFrame, header: list[str], taken: dict[str, pd.Series]
+) -> dict[str, pd.Series]:
+    """The one column of years, whatever it is called, unless they say when the film was seen."""
+    skipped = {column.name for role, column in taken.items() if role != "date"}
+    columns = [
+        body.iloc[:, place]
+        for place, name in enumerate(header[: body.shape[1]])
+        if name not in skipped and not WHEN_SEEN.search(name)
+    ]
+    years = [column for column in columns if holds_years(column) and not is_blank(column).all()]
+    return {"year": years[0]} if len(years) == 1 else {}
+
+
+def holds_years(column: pd.Series) -> bool:
+    return bool((column.str.fullmatch(YEAR) | is_blank(column)).all())
+
+
+def scale_in_heading(table: Table, line: int) -> float | None:
+    """The 10 in "My films, out of 10", if that stands above `line`."""
+    above = " ".join(table.cells.loc[: line - 1].to_numpy().ravel())
+    found = re.search(r"\bout of (5|10|20|100)\b(?! films| movies)", above, re.I)
+    return float(found[1]) if found else None
 
 
 def source_of(table: Table, keys: set[str]) -> str:
@@ -123,16 +170,29 @@ def columns_by_content(table: Table, chosen: Mapping[str, str | None]) -> Column
     if table.separator and table.separator != " ":
         body.require_width(int(body.widths.mode().max()))
     others = [cells[place] for place in cells.columns[1:]]
-    are_years = [(each.str.fullmatch(YEAR) | is_blank(each)).all() for each in others]
+    are_years = list(map(holds_years, others))
     is_header = any(re.fullmatch(r"[^\d★½*]*[^\W\d_]{4}\D*", cell) for cell in first_row[1:])
     # Split on spaces, a bare list of titles would give "Rocky 2" two stars.
     is_guess = is_header or table.separator == " " or any(chosen.values())
     if is_guess or sorted(are_years) not in ([False], [False, True]):
+        cure = (
+            "Head them Title and Rating, give their names, as in title='Film', rating='Mine', "
+            "or write each line as 'Heat (1995) - 4'."
+        )
+        if "letterboxduri" in map(name_key, first_row):
+            cure = "Letterboxd keeps your ratings in ratings.csv. Give that, or the whole zip."
         raise table.error(
-            f"found no columns for a title and a rating; it starts {first_row[:15]}. Put "
-            "Title,Year,Rating above the columns, or name them, as in title='Film', rating='Mine'."
+            f"found no columns for a title and a rating; it starts {first_row[:15]}. {cure}"
         )
     roles = {
         "year" if is_year else "rating": c for is_year, c in zip(are_years, others, strict=True)
     }
-    return Columns(table, {"title": cells.iloc[:, 0], **roles}, TYPED, None)
+    titles = cells.iloc[:, 0]
+    halves = (titles.str.contains(r" \d$") & (roles["rating"] == "5"))[roles["rating"] != ""]
+    if table.separator == "," and len(others) == 1 and len(halves) and halves.all():
+        raise table.error(
+            f"'{titles[halves.index[0]]},5' may end in a half star, or in a sequel's number and "
+            "five stars. Write each line as 'Heat - 4,5'."
+        )
+    out_of = scale_in_heading(table, int(cells.index[0]))
+    return Columns(table, {"title": titles, **roles}, TYPED, out_of)

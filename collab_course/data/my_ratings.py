@@ -14,6 +14,7 @@ from collab_course.data.movielens import MovieLens
 from collab_course.data.my_rows import MyRows, Row, read_my_rows
 from collab_course.data.titles import (
     DOUBTFUL,
+    TITLE_ALONE,
     TITLE_AND_YEAR,
     YEAR_OUT,
     Catalogue,
@@ -69,8 +70,15 @@ class MyRatings:
 
     @property
     def to_check(self) -> pd.DataFrame:
-        """The matches that were taken although the year or the id disagreed."""
-        return self.matched[self.matched["matched by"].isin([YEAR_OUT, OTHER_ID])]
+        """The matches with no year, or whose year or id disagreed. Obscure films come first."""
+        loose = self.matched[self.matched["matched by"].isin([YEAR_OUT, OTHER_ID, TITLE_ALONE])]
+        counts = self.data.ratings["item"].value_counts().reindex(loose["item"], fill_value=0)
+        return loose.iloc[counts.to_numpy().argsort(kind="stable")]
+
+    @property
+    def offered(self) -> set[int]:
+        """The films that an unmatched row may mean."""
+        return {item for offers in self.unmatched["offers"] for item in offers}
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -105,17 +113,21 @@ class MyRatings:
 
     def __repr__(self) -> str:
         scale = f", out of {self.file.out_of:g}" if self.file.out_of else ""
-        lines = [f"Read {len(self.found):,} ratings ({self.file.source}{scale})."]
+        column = f", from the column {self.file.column!r}" if self.file.column else ""
+        count = "1 rating" if len(self.found) == 1 else f"{len(self.found):,} ratings"
+        lines = [f"Read {count} ({self.file.source}{column}{scale})."]
         for heading, reasons in [
             (f"Matched in {self.data.name}", self.matched["matched by"]),
             ("Not matched", self.unmatched["why"]),
         ]:
             counts = "; ".join(f"{why}: {count:,}" for why, count in Counter(reasons).most_common())
             lines += [f"{heading}: {len(reasons):,} ({counts})."] if counts else []
-        for line, row in self.to_check.head(5).iterrows():
-            lines.append(f"  Check line {line}: {row['title']} ({row['year']}) → {row['film']}.")
-        if len(self.to_check) > 5:
-            lines.append(f"  See .to_check for all {len(self.to_check):,} such matches.")
+        to_check = self.to_check
+        for line, row in to_check.head(5).iterrows():
+            year = "no year" if pd.isna(row["year"]) else row["year"]
+            lines.append(f"  Check line {line}: {row['title']} ({year}) → {row['film']}.")
+        if len(to_check) > 5:
+            lines.append(f"  See .to_check for all {len(to_check):,} such matches.")
         if repeats := len(self.found) - len(self.matched) - len(self.unmatched):
             lines.append(f"Replaced by a later rating of the same film: {repeats:,}.")
         if self.file.blanks:
@@ -160,7 +172,7 @@ def match(rows: list[Row], data: MovieLens) -> list[Found]:
         elif not row.is_film:
             found[row.line] = Found(None, NOT_A_FILM)
     if rest := [row for row in rows if row.line not in found]:
-        by_title = Catalogue(data.movies).find([row.film for row in rest])
+        by_title = Catalogue(data).find([row.film for row in rest])
         for row, film in zip(rest, by_title, strict=True):
             other_imdb_id = row.imdb is not None and film.item in imdb_ids
             other_id = other_imdb_id or (row.item is not None and has_usual_ids(data.name))

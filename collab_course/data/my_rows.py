@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from collab_course.data.my_columns import YEAR, Columns, find_columns, header_line
-from collab_course.data.numbers import is_blank, read_numbers
+from collab_course.data.my_columns import TYPED, YEAR, Columns, find_columns, header_line
+from collab_course.data.my_stars import read_shares
+from collab_course.data.numbers import is_blank
 from collab_course.data.tables import Table, TableError, read_table
 from collab_course.data.times import read_times
 from collab_course.data.titles import Wanted, name_of, split_year
+from collab_course.data.typed_lists import NO_SEPARATOR, typed_list
 
 MAX_BYTES, MAX_ROWS, MAX_TITLE = 50_000_000, 50_000, 300
 EXPORTED = "ratings.csv"
 # Letterboxd keeps files of the same name in these folders, for ratings that no longer count.
 DISCARDED = {"deleted", "orphaned"}
 
-WITH_SCALE = re.compile(r"([\d.,]+) ?(?:(?:/|out of) ?([1-9]\d*)(?: stars)?|(%)|stars?|[★*])", re.I)
-DRAWN_STARS = re.compile(r"([★⭐*]*|\d) ?(½?)☆*")
 # IMDb translates its types, so films are known by a word of theirs, in the site's languages.
 FILM_WORDS = (
     "movie film filme pelicula telefilm telefilme fernsehfilm tvmovie short video tvshort "
@@ -43,6 +43,7 @@ class Row(NamedTuple):
 class MyRows(NamedTuple):
     rows: list[Row]
     source: str
+    column: str | None  # the name of the ratings' column, in a typed file that has names
     out_of: float | None  # None if each row states its own
     blanks: int
     # Seconds by line. Dates only settle repeats, so a doubtful one is no fault until then.
@@ -60,10 +61,12 @@ def read_my_rows(
 ) -> MyRows:
     if out_of is not None and not 0 < out_of < math.inf:
         raise ValueError(f"out_of must be the top rating, such as 5 or 10, not {out_of!r}.")
-    columns = find_columns(open_table(Path(path).expanduser(), chosen, options), chosen)
+    columns = open_columns(Path(path).expanduser(), chosen, options)
     table = columns.table
     shares, out_of = read_shares(columns, out_of or columns.out_of, decimal)
     rated = shares.dropna()
+    if "year" in columns.cells:
+        require_no_stray_rating(table, columns.cells["year"][shares.isna()])
     by_role = {role: cells.to_dict() for role, cells in columns.cells.items()}
     rows = [
         tidy_row(table, line, share, {role: cells[line] for role, cells in by_role.items()})
@@ -71,7 +74,23 @@ def read_my_rows(
     ]
     dates = columns.cells.get("date") if timestamp else None
     times = None if dates is None else partial(read_times, table, dates, dayfirst)
-    return MyRows(rows, columns.source, out_of, len(shares) - len(rated), times)
+    name = columns.cells["rating"].name
+    column = name if columns.source == TYPED and isinstance(name, str) else None
+    return MyRows(rows, columns.source, column, out_of, len(shares) - len(rated), times)
+
+
+def open_columns(path: Path, chosen: Mapping[str, str | None], options: dict[str, Any]) -> Columns:
+    table = open_table(path, chosen, options)
+    if (
+        not any(chosen.values())
+        and not options.get("separator")
+        and header_line(table, chosen) is None
+    ):
+        whole_lines = options | {"separator": NO_SEPARATOR}
+        lines = open_table(path, chosen, whole_lines) if table.separator else table
+        if found := typed_list(lines):
+            return found
+    return find_columns(table, chosen)
 
 
 def open_table(path: Path, chosen: Mapping[str, str | None], options: dict[str, Any]) -> Table:
@@ -111,43 +130,14 @@ def require_live_ratings(path: Path) -> None:
         raise TableError(f"{path.name} holds only discarded ratings, and no {EXPORTED} of its own.")
 
 
-def read_shares(
-    columns: Columns, out_of: float | None, decimal: str | None
-) -> tuple[pd.Series, float | None]:
-    """Each rating over its top rating, and the top rating of the rows that state none."""
-    table, typed = columns.table, columns.cells["rating"]
-    if typed.empty:
-        return pd.Series(dtype=float), out_of
-    parts = [split_rating(cell) for cell in typed]
-    numbers = pd.Series([number for number, _ in parts], typed.index, typed.dtype)
-    ratings = read_numbers(table, numbers, decimal=decimal)
-    tops = pd.Series([top for _, top in parts], typed.index, float)
-    bare = ratings[tops.isna()].dropna()
-    if out_of is None and len(bare):
-        # Nobody who marks out of 10 keeps every film to 5 or less. Above 5, a 7 may be a slip.
-        if not 1 < bare.max() <= 5 or (tops.dropna() != 5).any():
-            raise table.error(
-                f"the rating {typed[bare.idxmax()]!r} leaves the scale unclear. Give the top "
-                "rating, as in out_of=10, or put it in the header, as in 'Rating (out of 10)'.",
-                bare.idxmax(),
-            )
-        out_of = 5.0
-    tops = tops.fillna(out_of or math.nan)
-    if (off_scale := (ratings < 0) | (ratings > tops)).any():
-        line = off_scale.idxmax()
-        raise table.error(f"the rating {typed[line]!r} is not from 0 to {tops[line]:g}.", line)
-    return ratings / tops, out_of
-
-
-def split_rating(cell: str) -> tuple[str, float | None]:
-    """The number in "8/10", "85%", "4 stars" or "★★★½", and any top rating that it states."""
-    if found := WITH_SCALE.fullmatch(cell):
-        return found[1], 100 if found[3] else float(found[2]) if found[2] else None
-    found = DRAWN_STARS.fullmatch(cell.replace("\ufe0f", ""))
-    if not found or not (found[1] or found[2]):
-        return cell, None
-    whole = int(found[1]) if found[1].isdigit() else len(found[1])
-    return str(whole + 0.5 * bool(found[2])), None
+def require_no_stray_rating(table: Table, years_of_unrated: pd.Series) -> None:
+    if (stray := years_of_unrated.str.fullmatch(r"(?:\d|10)(?:[.,]\d)?")).any():
+        line = stray.idxmax()
+        raise table.error(
+            f"the year is {years_of_unrated[line]!r} and there is no rating. If that is the "
+            "rating, leave the year's place empty, as in Heat,,4.",
+            line,
+        )
 
 
 def tidy_row(table: Table, line: int, share: float, cells: dict[str, str]) -> Row:

@@ -39,7 +39,7 @@ class SavedRatings:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.data.movies)
+        return Catalogue(self.data)
 
     @property
     def ratings(self) -> dict[int, float]:

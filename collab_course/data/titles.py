@@ -2,18 +2,22 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from rapidfuzz import fuzz, process
+
+from collab_course.data.movielens import MovieLens
 
 ARTICLES = "the|a|an|le|la|les|l|el|los|las|il|lo|i|der|die|das|un|une|o|os|de|het|den|det|en"
 TRAILING_ARTICLE = re.compile(rf"^(.+?), ({ARTICLES})'?(?=$|:| \()")
 OTHER_NAME = re.compile(r" \((?:a\.k\.a\.? )?((?:[^()]|\([^()]*\))+)\)$")
 YEAR_IN_BRACKETS = re.compile(r"(.*\S) ?\(((?:18|19|20)\d\d)\)")
+# "Alien 1979" ends in its year, but so does "Blade Runner 2049", so this is only a second try.
+YEAR_AT_END = re.compile(r"(.*?[\w!?.)])[ ,–—-]+\[?((?:18|19|20)\d\d)\]?")
+OWNER = re.compile(r"^.{3,30}?(?:['’]s|s['’]) ")
 SUBTITLE = re.compile(r": | [-–—] | or ")
 ACCENTS = re.compile("[\u0300-\u036f]")
 WORD = re.compile(r"[^\W_]+")
@@ -29,6 +33,8 @@ SPELLINGS = {"volume": "vol", "pt": "part", "versus": "vs"} | {
 YEARS_OUT_TAKEN, YEARS_OUT_OFFERED = 1, 3
 LEAST_LIKENESS = 82
 MOST_OFFERS = 3
+# With no year, "The Lord of the Rings" is in doubt: its subtitled namesakes are far better known.
+TIMES_BETTER_KNOWN = 3
 TITLES_PER_CHUNK = 500
 
 TITLE_AND_YEAR, YEAR_OUT, TITLE_ALONE = "title and year", "title, a year out", "title alone"
@@ -64,8 +70,8 @@ def names_in(title: str) -> list[str]:
     return [main, *others, title] if others else [title]
 
 
-def split_year(title: str) -> tuple[str, int | None]:
-    found = YEAR_IN_BRACKETS.fullmatch(title)
+def split_year(title: str, form: re.Pattern[str] = YEAR_IN_BRACKETS) -> tuple[str, int | None]:
+    found = form.fullmatch(title)
     return (found[1], int(found[2])) if found else (title, None)
 
 
@@ -85,12 +91,17 @@ class Found(NamedTuple):
 class Catalogue:
     """The films of a data set, indexed by every name that they go by."""
 
-    def __init__(self, movies: pd.DataFrame) -> None:
+    def __init__(self, data: MovieLens) -> None:
+        movies = data.movies
+        self.counts: Counter[int] = Counter(data.ratings["item"].value_counts().to_dict())
         self.titles: dict[int, str] = movies["title"].to_dict()
         self.years: dict[int, int] = movies["year"].dropna().astype(int).to_dict()
         self.by_name: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self.by_word: dict[str, set[int]] = defaultdict(set)
+        self.by_series: dict[str, list[int]] = defaultdict(list)  # by the part before a colon
         for item, title in self.titles.items():
+            if ": " in title:
+                self.by_series[name_of(title.partition(": ")[0]).loose].append(item)
             for name in map(name_of, names_in(title)):
                 if name.loose:
                     self.by_name[name.loose].append((item, name.exact))
@@ -98,6 +109,7 @@ class Catalogue:
                     self.by_word[word].add(item)
 
     def find(self, wanted: Sequence[Wanted]) -> list[Found]:
+        wanted = [self.with_year_split(film) for film in wanted]
         found = [self.find_by_name(film) for film in wanted]
         missing = [place for place, film in enumerate(found) if film.verdict == NOT_FOUND]
         alike = self.spelt_like([name_of(wanted[place].titles[0]).loose for place in missing])
@@ -106,8 +118,14 @@ class Catalogue:
                 found[place] = Found(None, DOUBTFUL, offers)
         return found
 
-    def search(self, typed: str) -> list[list[int]]:
-        """Films for a half-typed title, in tiers: so named, holding its words, spelt like it."""
+    def with_year_split(self, film: Wanted) -> Wanted:
+        if film.year is not None or name_of(film.titles[0]).loose in self.by_name:
+            return film
+        title, year = split_year(film.titles[0], YEAR_AT_END)
+        return Wanted((title, *film.titles[1:]), year)
+
+    def search(self, typed: str) -> list[int]:
+        """Films for a half-typed title: those so named, then with its words, then spelt like it."""
         title, year = split_year(typed.strip())
         name = name_of(title)
         if not name.loose:
@@ -115,11 +133,13 @@ class Catalogue:
         begun = self.named(known for known in self.by_name if name.loose in known)
         tiers = [self.named([name.loose]), self.holding(name.words) + begun]
         tiers.append(self.named(next(self.spelt_like([name.loose]))))
-        return [self.near(tier, year, YEARS_OUT_TAKEN) for tier in tiers]
+        in_order = (item for tier in tiers for item in self.best_known_first(tier))
+        return self.near(list(dict.fromkeys(in_order)), year, YEARS_OUT_TAKEN)
 
     def find_by_name(self, wanted: Wanted) -> Found:
-        same, similar, shortened = [], [], []
+        same, similar, shortened, series = [], [], [], []
         for name in map(name_of, wanted.titles):
+            series += self.by_series.get(name.loose, [])
             for item, exact in self.by_name.get(name.loose, []):
                 similar.append(item)
                 if exact == name.exact:
@@ -128,8 +148,11 @@ class Catalogue:
                 if exact.endswith(name.exact):
                     shortened.append(item)
         year = wanted.year
-        tries = [(TITLE_ALONE, shortened)]
-        if year is not None:
+        if year is None:
+            fame = TIMES_BETTER_KNOWN * max(map(self.counts.__getitem__, shortened), default=np.inf)
+            rivals = [item for item in similar + series if self.counts[item] > fame]
+            tries = [(TITLE_ALONE, shortened + self.best_known_first(rivals))]
+        else:
             tries = [
                 (TITLE_AND_YEAR, self.near(same, year, 0)),
                 (TITLE_AND_YEAR, self.near(similar, year, 0)),
@@ -150,6 +173,7 @@ class Catalogue:
         if len(parts := [name_of(part) for part in SUBTITLE.split(wanted.titles[0])]) > 1:
             others += self.named(part.loose for part in parts)
             others += self.holding(parts[-1].words) if len(parts[-1].words) > 1 else []
+        others += self.named([name_of(OWNER.sub("", wanted.titles[0])).loose])
         offers = self.near(namesakes, wanted.year, YEARS_OUT_OFFERED)
         offers += [item for item in namesakes if item not in self.years]
         offers += self.near(others + self.named(spelt_alike), wanted.year, YEARS_OUT_TAKEN)
@@ -159,9 +183,12 @@ class Catalogue:
         return [item for name in loose_names for item, _ in self.by_name.get(name, [])]
 
     def holding(self, words: list[str]) -> list[int]:
-        """The films whose titles hold every one of the words, shortest title first."""
+        """The films whose titles hold every one of the words, the best known first."""
         holders = [self.by_word.get(word, set()) for word in words] or [set()]
-        return sorted(set.intersection(*holders), key=lambda item: (len(self.titles[item]), item))
+        return self.best_known_first(set.intersection(*holders))
+
+    def best_known_first(self, items: Iterable[int]) -> list[int]:
+        return sorted(items, key=lambda item: (-self.counts[item], item))
 
     def near(self, items: list[int], year: int | None, years_out: int) -> list[int]:
         if year is None:

@@ -100,21 +100,21 @@ class EaseScorer(Scorer):
 
 
 def most_rated(counts: Tensor, max_items: int | None) -> Tensor:
-    """The item rows that get weights, with a warning if the catalogue is over the limit.
+    """The item rows that get weights, with a warning if the limit leaves out some that matter.
 
     By default, those with enough ratings to be recommended, up to `MOST_ITEMS`, and then rarer
     ones for as long as they are cheap.
     """
+    rated = int(counts.count_nonzero())
     if max_items is None:
-        limit = MOST_ITEMS
-        wanted = min(max(int((counts >= MIN_RATINGS).sum()), CHEAP_ITEMS), limit)
+        needed = int((counts >= MIN_RATINGS).sum())
+        wanted = min(max(needed, CHEAP_ITEMS), MOST_ITEMS)
     elif isinstance(max_items, int | np.integer) and max_items >= 2:
-        limit = wanted = int(max_items)
+        needed, wanted = rated, int(max_items)
     else:
         raise ValueError(f"max_items must be a whole number of at least 2, not {max_items}.")
-    rated = int(counts.count_nonzero())
     kept = counts.argsort(descending=True, stable=True)[: min(wanted, rated)]
-    if rated > limit:
+    if needed > wanted:
         warnings.warn(
             f"EASE needs a weight for every pair of items, so it uses the {len(kept):,} most rated "
             f"of {rated:,}, which hold {counts[kept].sum() / counts.sum():.0%} of the ratings. "

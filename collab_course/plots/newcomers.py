@@ -34,8 +34,8 @@ def narrowing(
         x, y = centre[:, None] + ring * model.scale.spread
         axes.fill(x, y, color=colour, alpha=0.12)
         label = f"{count} ratings" if count else "the prior"
-        axes.plot(x, y, color=colour, marker=marker, markevery=25, markersize=4, label=label)
-        axes.plot(*centre, marker, color=colour)
+        axes.plot(x, y, color=colour, linewidth=1.2)
+        axes.plot(*centre, marker, color=colour, label=label)
     names = films if model.movies is None else film_labels(model.movies.loc[list(films)])
     across, up = (f"stars for {plain(name)}" for name in names)
     axes.set(title="The belief moves and narrows as ratings come in", xlabel=across, ylabel=up)

@@ -26,14 +26,15 @@ def profile(ratings: pd.DataFrame) -> None:
         ylabel="share of ratings",
     )
     medians = {}
-    for role, colour in [("user", BLUE), ("item", ORANGE)]:
+    for role, colour, style in [("user", BLUE, "-"), ("item", ORANGE, "--")]:
         counts = ratings[role].value_counts()
         medians[role] = counts.median()
         at_least = counts.value_counts(normalize=True).sort_index(ascending=False).cumsum()
         at_least[1] = 1.0
-        right.step(at_least.index, at_least, where="post", color=colour, label=f"{role}s")
+        at_least = pd.concat([pd.Series({counts.max(): 0.0}), at_least])
+        right.step(at_least.index, at_least, style, where="post", color=colour, label=f"{role}s")
     right.set(
-        title=f"A typical user has {medians['user']:g} ratings, an item {medians['item']:g}",
+        title=f"Typical count: {medians['user']:g} for a user, {medians['item']:g} for an item",
         xlabel="number of ratings (log scale)",
         ylabel="share with at least that many",
         xscale="log",

@@ -42,9 +42,11 @@ def fold_in(
     for done in range(rounds):
         move = pulls.sum(dim=0)
         predicted, slopes = tangent(scorer, prior.mean + move, items)
-        surprises = stars - (predicted - slopes @ move)  # as seen from the prior's mean
+        expected = predicted - slopes @ move
+        surprises = stars - expected
         covariance = update(prior, slopes, surprises, noise).covariance
-        pulls = pulls.lerp(surprises[:, None] * slopes @ covariance / noise, 2 / (done + 2))
+        new_pulls = surprises[:, None] * slopes @ covariance / noise
+        pulls = pulls + 2 / (done + 2) * (new_pulls - pulls)
     return Belief(prior.mean + pulls.sum(dim=0), covariance), pulls
 
 

@@ -56,6 +56,9 @@ def write_sheets(path, **sheets):
         ("Le Fabuleux Destin d’Amélie Poulain", 2001, 4973),
         ("The Godfather Part 2", 1974, 1221),
         ("King Kong", 1976, 2367),
+        ("King Kong 1976", "", 2367),
+        ("King Kong [1976]", "", 2367),
+        ('"King Kong, 1976"', "", 2367),
     ],
 )
 def test_titles_that_match(read, data, title, year, item):
@@ -74,6 +77,8 @@ def test_titles_that_match(read, data, title, year, item):
         ("The Empire Strikes Back", 1980, "doubtful", [1196]),
         ("The Matrix", 2001, "doubtful", [2571]),
         ("The Suicide Squad", "", "doubtful", [135536]),
+        ("Michael Mann's Heat", 1995, "doubtful", [6]),
+        ("Dune 2021", "", "not found", []),
         ("???", "", "not found", []),
     ],
 )
@@ -81,6 +86,21 @@ def test_titles_that_are_not_taken(read, data, title, year, why, offers):
     mine = read("Title,Year,Rating", f"{title},{year},4.5", data=data)
     assert mine.ratings == {}
     assert mine.unmatched.loc[2, ["title", "why", "offers"]].tolist() == [title, why, offers]
+
+
+def test_with_no_year_a_far_better_known_namesake_is_a_doubt(read, embedded):
+    titles = ["Lord of the Rings", "Ocean's 11", "Alien", "Star Wars", "Death Race 2000"]
+    mine = read("Title,Rating", *(f"{title},4" for title in titles), data=embedded)
+    assert mine.to_check["film"].tolist() == ["Death Race 2000 (1975)", "Alien (1979)"]
+    assert mine.unmatched["offers"].str[0][5] == 260
+    assert {4993, 4963, 260} <= mine.offered
+
+
+@pytest.mark.parametrize(
+    ("name", "ratings"), [("Year of release", {}), ("Jahr", {}), ("Year watched", {2021: 4})]
+)
+def test_a_column_of_years_tells_a_remake_apart(read, name, ratings):
+    assert read(f"Title,{name},Rating", "Dune,2021,4").ratings == ratings
 
 
 def test_a_number_word_alone_is_not_its_digit(read, data):
@@ -205,6 +225,8 @@ def test_goodreads_is_refused(read):
         ("Rating out of 5 stars", "3.5", {}),
         ("Stars", "★★★½", {}),
         ("Stars", "3½", {}),
+        ("Stars", "3 1/2", {}),
+        ("Stars", "★★★★★★★☆☆☆", {}),
         ("Rating", "3.5 stars", {}),
         ("Rating", "7/10", {}),
         ("Rating", "70%", {}),
@@ -222,10 +244,35 @@ def test_typed_scales(read, header, cell, options):
         ["The Matrix,4,1999", "Heat,2.5,1995"],
         ["My films", "The Matrix;4", "Heat;2,5"],
         ["Title,Rating", "The Matrix,4", "Title,Rating", "Heat,2.5"],
+        ["The Matrix - 4", "Heat - 2,5"],
+        ["My films", "", "• The Matrix: 4", "• Heat: 2.5 (too long)", "• Se7en"],
+        ["1. The Matrix (1999) 8/10", "2. Heat (1995) 5/10"],
+        ["The Matrix ★★★★", "Heat ★★½"],
+        ["Matrix, The, 1999, 4", "Heat, 2,5"],
+        ["Marks out of 10", "The Matrix – 8", "Heat – 5"],
+        ["Marks out of 10", "Title,Rating", "The Matrix,8", "Heat,5"],
     ],
 )
-def test_lists_with_no_header_or_two(read, lines):
+def test_lists_as_people_type_them(read, lines):
     assert read(*lines).ratings == {2571: 4, 6: 2.5}
+
+
+def test_a_typed_list_in_one_column_of_a_workbook(tmp_path, films):
+    path = write_sheets(tmp_path / "a.xlsx", Mine=[["The Matrix - 4"], ["Heat - 2.5"], ["Se7en"]])
+    mine = read_my_ratings(path, films)
+    assert (mine.ratings, mine.file.blanks) == ({2571: 4, 6: 2.5}, 1)
+
+
+@pytest.mark.parametrize("header", ["Rating", "Rating (out of 100)"])
+def test_percentages_in_a_workbook(tmp_path, films, header):
+    path = write_sheets(tmp_path / "a.xlsx", Mine=[["Title", header], ["Heat", 0.9], ["Se7en", 1]])
+    assert read_my_ratings(path, films).ratings == {6: 4.5, 47: 5}
+
+
+def test_other_peoples_ratings_are_passed_over_and_the_column_is_named(read):
+    mine = read("Title,Rating (IMDb),Score", "Heat,4.1,2")
+    assert mine.ratings == {6: 2}
+    assert "from the column 'Score'" in repr(mine)
 
 
 @pytest.mark.parametrize(
@@ -241,7 +288,11 @@ def test_lists_with_no_header_or_two(read, lines):
         (["Title,Year,Rating", "Heat,95,4"], "line 2.*year '95'"),
         (["Title,Year,Rating", "Heat,1995,4", "Matrix, The,1999,4"], "line 3.*quotation"),
         (["Title,Rating,Stars", "Heat,4,3"], "could be any.*rating='Rating'"),
-        (["Date,Name,Year,Letterboxd URI", "2024-01-01,Heat,1995,u"], "no columns for"),
+        (["Date,Name,Year,Letterboxd URI", "2024-01-01,Heat,1995,u"], "in ratings.csv"),
+        (["Title,Year,Rating", "Heat - 4"], "no row reaches the column 'Rating'"),
+        (["Title,Year,Rating", "Se7en,1995,3", "Heat,4"], "line 3.*Heat,,4"),
+        (["Title,Rating,Title,Rating", "Heat,4,Se7en,3"], "side by side"),
+        (["Toy Story 3,5", "Heat 4", "Se7en 2,5"], "half star, or in a sequel"),
         (["Rocky 2", "Alien 3"], "no columns for"),
         (["Heat,1995", "Se7en,1995"], "no columns for"),
         (["userId,movieId,rating", "1,6,4", "2,6,3"], "many people's"),
