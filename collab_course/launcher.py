@@ -44,7 +44,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="collab-course",
         description=__doc__,
-        epilog="Other options, such as --port=8899, go to JupyterLab.",
+        epilog="Other options, such as --port 8899, go to JupyterLab.",
         allow_abbrev=False,
     )
     parser.add_argument("folder", nargs="?", type=Path, default=Path("collab-course"))

@@ -46,7 +46,7 @@ def plain_extras(cells: pd.DataFrame, across: str) -> list[str]:
 
 
 def notes_in(cells: pd.DataFrame, across: str) -> list[str]:
-    """Columns with no number, that hold various words or are named as notes are."""
+    """Columns with no number, that hold words or are named as notes are."""
     codes, distinct = pd.factorize(cells["rating"])
     typed = pd.Series(distinct)
     numeric = is_number(typed).to_numpy()
@@ -57,7 +57,7 @@ def notes_in(cells: pd.DataFrame, across: str) -> list[str]:
     return [
         str(label)
         for label, texts in others.groupby(across, sort=False)["rating"]
-        if NOTES.fullmatch(str(label)) or (texts.nunique() > 1 and texts.str[0].str.isalpha().all())
+        if NOTES.fullmatch(str(label)) or (len(texts) > 1 and texts.str[0].str.isalpha().all())
     ]
 
 

@@ -8,8 +8,6 @@ from collab_course.data.tables import HEADER_SEARCH_ROWS, Table
 
 SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 200_000
-# A form puts its time and an address before the name, and pandas puts its row numbers.
-LEADING_COLUMNS = 3
 
 
 def grid_header(table: Table) -> int:
@@ -32,21 +30,39 @@ def labelled_grid(table: Table) -> Table:
 
 
 def side_place(names: list[str], below: pd.DataFrame, role: str) -> int:
-    """The column of labels: the first in use, unless one soon after it holds the role's names."""
-    filled = (below.head(SAMPLE_ROWS) != "").any().tolist()
-    used = [place for place, name in enumerate(names) if name or filled[place]][:LEADING_COLUMNS]
-    for found in best_named(role, [names[place] for place in used]):
-        labels = below.iloc[:SAMPLE_ROWS, used[found]]
-        if not (is_number(labels) | is_blank(labels)).all():
-            return used[found]
-    return used[0] if used else 0
+    """The column of labels: one of text that is named for the role, or else the first in use."""
+    sample = below.head(SAMPLE_ROWS)
+    for place in best_named(role, names):
+        if holds_text(sample.iloc[:, place]):
+            return place
+    used = (
+        place for place, name in enumerate(names) if name or (sample.iloc[:, place] != "").any()
+    )
+    return next(used, 0)
+
+
+def holds_text(column: pd.Series) -> bool:
+    return bool((~is_number(column) & ~is_blank(column)).mean() > 0.5)
+
+
+def places_beside(side: int, below: pd.DataFrame) -> list[int]:
+    """The other columns, less what forms and pandas put first: times, addresses, row numbers."""
+    sample = below.head(SAMPLE_ROWS)
+    countings = [list(map(str, range(start, start + len(sample)))) for start in (0, 1)]
+    before = [
+        place
+        for place in range(side)
+        if not holds_text(sample.iloc[:, place]) and sample.iloc[:, place].tolist() not in countings
+    ]
+    return [*before, *range(side + 1, below.shape[1])]
 
 
 def is_grid(table: Table, strictly: bool = False) -> bool:
     """Labels along the top, distinct labels down the side, and numbers with blanks between."""
     cells = table.from_line(grid_header(table)).cells
     cells = cells.head(max(HEADER_SEARCH_ROWS, min(SAMPLE_ROWS, SAMPLE_CELLS // cells.shape[1])))
-    sample = cells.to_numpy()[:, side_place(cells.iloc[0].tolist(), cells.iloc[1:], "user") :]
+    side = side_place(cells.iloc[0].tolist(), cells.iloc[1:], "user")
+    sample = cells.to_numpy()[:, [side, *places_beside(side, cells.iloc[1:])]]
     sample = sample[:, (sample != "").any(axis=0)]
     if min(sample.shape) < 3 or pd.Index(sample[:, 0]).has_duplicates:
         return False
@@ -71,12 +87,12 @@ def is_grid(table: Table, strictly: bool = False) -> bool:
 
 
 def grid_cells(grid: Table, down: str, side: int | None) -> pd.DataFrame:
-    """The filled cells to the right of column `side`, in reading order.
+    """The filled cells beside column `side`, in reading order.
 
     With no `side`, each row goes by its line number.
     """
-    first = 0 if side is None else side + 1
-    columns = [grid.cells.iloc[:, place] for place in range(first, grid.cells.shape[1])]
+    places = range(grid.cells.shape[1]) if side is None else places_beside(side, grid.cells)
+    columns = [grid.cells.iloc[:, place] for place in places]
     filled = [column[column != ""] for column in columns]
     if not sum(map(len, filled)):
         raise grid.error("it holds no ratings.")
@@ -84,6 +100,6 @@ def grid_cells(grid: Table, down: str, side: int | None) -> pd.DataFrame:
     text = cells["rating"].dtype
     labels = grid.cells.index.to_series().astype(text) if side is None else grid.cells.iloc[:, side]
     cells[down] = labels.loc[cells.index].array
-    names = pd.array([str(name) for name in grid.cells.columns[first:]], text)
+    names = pd.array([str(column.name) for column in columns], text)
     cells["item" if down == "user" else "user"] = names.repeat(list(map(len, filled)))
     return cells[["user", "item", "rating"]].sort_index(kind="stable")

@@ -1,6 +1,7 @@
 """`read_ratings`: anyone's table of ratings, as the frame that the course works with."""
 
 import contextlib
+import sys
 import warnings
 from collections.abc import Callable, Collection
 from functools import partial
@@ -86,9 +87,9 @@ def read_ratings(
     if repeats := len(ratings) - len(latest):
         notes.append(f"Left out {rows(repeats)} for a pair that is rated again; the latest counts.")
 
-    print(f"Read {len(latest):,} ratings from {source(table)}: {found}.")
+    say(f"Read {len(latest):,} ratings from {source(table)}: {found}.")
     who, what, stars = (latest[role].iloc[:1].tolist()[0] for role in ("user", "item", "rating"))
-    print(f"In the first, the user {who!r} gives the item {what!r} a rating of {stars:g}.")
+    say(f"In the first, the user {who!r} gives the item {what!r} a rating of {stars:g}.")
     for note in notes:
         warnings.warn(f"{table.name}: {note}", stacklevel=2)
     return whole_seconds(latest.reset_index(drop=True))
@@ -214,6 +215,12 @@ def source(table: Table) -> str:
     if table.encoding is None or table.encoding.startswith("utf"):
         return table.name
     return f"{table.name} (as {table.encoding}; pass encoding= if names look garbled)"
+
+
+def say(text: str) -> None:
+    """Print, even to a Windows pipe that has no way to write some of an id's letters."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def rows(count: int) -> str:

@@ -202,7 +202,7 @@ def who_rated(own: Tensor, other: Tensor, sizes: tuple[int, int], directions: in
 def add_facts(facts: Tensor, new: np.ndarray) -> Tensor:
     centred = torch.tensor(new - new.mean(axis=0), dtype=facts.dtype, device=facts.device)
     centred /= centred.square().sum(dim=1).mean().sqrt().clamp(min=1e-6)
-    return torch.column_stack([facts, torch.nn.functional.pad(centred, (0, 0, 1, 0))])
+    return torch.column_stack([facts, torch.vstack([centred[:1] * 0, centred])])  # row 0 is average
 
 
 def one_hot_facts(table: pd.DataFrame) -> np.ndarray:

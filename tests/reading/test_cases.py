@@ -1,5 +1,6 @@
 """Awkward contents: each gives the right frame, or a message with the cause and the cure."""
 
+import io
 import subprocess
 import sys
 
@@ -206,6 +207,11 @@ def test_it_says_how_it_read_the_file(read, capsys):
     assert "as windows-1252" in said
     assert "user from column 0, item from column 1, rating from column 2" in said
     assert "the user 'Zoë' gives the item 'x' a rating of 4" in said
+
+
+def test_an_id_that_the_console_cannot_show_is_no_error(read, monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert read(TOP + "李,x,4\n")["user"].tolist() == ["李"]
 
 
 def test_a_wrong_path_is_named(tmp_path):

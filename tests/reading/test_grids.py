@@ -66,7 +66,7 @@ def club(read):
         ("Grand Total", with_margins("Grand Total", "sum")),
         ("Avg.", pd.concat([MEANS.rename("Avg."), CLUB], axis=1)),
         ("Books read", CLUB.assign(**{"Books read": COUNTS})),
-        ("Town", CLUB.assign(Town=["York", "Bath", "", "", ""])),
+        ("Town", CLUB.assign(Town=["York", "York", "", "", ""])),
         ("Notes", CLUB.assign(Notes=["2 to go", "", "", "", ""])),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -111,6 +111,13 @@ def test_columns_before_the_names(read, club):
     assert_frame_equal(read(form.to_csv(index=False)), club)
     form = form.rename(columns={"Your name": "Wer"}).to_csv(index=False)
     assert_frame_equal(read(form, layout="users down", user="Wer"), club)
+
+
+@pytest.mark.parametrize("place", [1, 4])
+def test_ratings_before_the_names_count(read, club, place):
+    grid = CLUB.copy()
+    grid.insert(place, "Name", CLUB.index)
+    assert_frame_equal(read(grid.to_csv(index=False)), club)
 
 
 def test_a_grid_with_no_labels_is_numbered(read):
