@@ -30,10 +30,11 @@ def labelled_grid(table: Table) -> Table:
 
 
 def side_place(names: list[str], below: pd.DataFrame, role: str) -> int:
-    """The column of labels: one of text that is named for the role, or else the first in use."""
+    """The column of labels: one that is named for the role, or else the first in use."""
     sample = below.head(SAMPLE_ROWS)
     for place in best_named(role, names):
-        if holds_text(sample.iloc[:, place]):
+        after_index = place == 1 and not names[0] and counts_rows(sample.iloc[:, 0])
+        if after_index or holds_text(sample.iloc[:, place]):
             return place
     used = (
         place for place, name in enumerate(names) if name or (sample.iloc[:, place] != "").any()
@@ -45,14 +46,17 @@ def holds_text(column: pd.Series) -> bool:
     return bool((~is_number(column) & ~is_blank(column)).mean() > 0.5)
 
 
+def counts_rows(column: pd.Series) -> bool:
+    return any(column.tolist() == [str(n + start) for n in range(len(column))] for start in (0, 1))
+
+
 def places_beside(side: int, below: pd.DataFrame) -> list[int]:
     """The other columns, less what forms and pandas put first: times, addresses, row numbers."""
     sample = below.head(SAMPLE_ROWS)
-    countings = [list(map(str, range(start, start + len(sample)))) for start in (0, 1)]
     before = [
         place
         for place in range(side)
-        if not holds_text(sample.iloc[:, place]) and sample.iloc[:, place].tolist() not in countings
+        if not holds_text(sample.iloc[:, place]) and not counts_rows(sample.iloc[:, place])
     ]
     return [*before, *range(side + 1, below.shape[1])]
 

@@ -78,7 +78,7 @@ def taste_grids(grids: Mapping[str, np.ndarray]) -> None:
         axes.set(title=f"{name}: typically ±{grid.std():.2f}", xlabel="popular films")
     panels[0].set_ylabel("busy users")
     figure.colorbar(image, ax=panels, label="stars beyond the biases", shrink=0.8)
-    figure.suptitle("With the biases taken away, the MLP has far less left to say")
+    figure.suptitle("With the biases taken away, the MLP has less left to say")
     plt.show()
 
 

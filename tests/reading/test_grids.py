@@ -113,6 +113,11 @@ def test_columns_before_the_names(read, club):
     assert_frame_equal(read(form, layout="users down", user="Wer"), club)
 
 
+def test_numbered_users_after_row_numbers(read):
+    grid = CLUB.set_axis(pd.Index([3, 5, 6, 8, 9], name="user"))
+    assert_frame_equal(read(grid.reset_index().to_csv()), read(grid.to_csv()))
+
+
 @pytest.mark.parametrize("place", [1, 4])
 def test_ratings_before_the_names_count(read, club, place):
     grid = CLUB.copy()
