@@ -8,8 +8,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from jupyterlab.labapp import LabApp
-
 from collab_course.folders import FIRST_LESSON, shipped_folder
 
 CONTENTS = ("README.md", "notebooks/**/*.ipynb", "spreadsheets/*.xlsx", "docs/**/*.*")
@@ -30,14 +28,19 @@ def copy_course(folder: Path) -> list[Path]:
     return copied
 
 
+def takes_value(word: str) -> bool:
+    name = word.removeprefix("--")
+    if name in (word, "copy-only", "help") or "=" in name:
+        return False
+    from jupyterlab.labapp import LabApp  # slow to import, and a plain copy does not need it
+
+    return name in LabApp.aliases or "." in name
+
+
 def with_values_joined(words: list[str]) -> list[str]:
     """JupyterLab's `--port 8899` as `--port=8899`, or the 8899 would pass for the folder."""
-    joined, rest = [], iter(words)
-    for word in rest:
-        name = word.removeprefix("--")
-        takes_value = name != word and "=" not in name and (name in LabApp.aliases or "." in name)
-        joined.append(f"{word}={next(rest, '')}" if takes_value else word)
-    return joined
+    rest = iter(words)
+    return [f"{word}={next(rest, '')}" if takes_value(word) else word for word in rest]
 
 
 def main() -> None:
@@ -57,6 +60,8 @@ def main() -> None:
         sys.exit(f"Cannot copy the course into {folder}: {error}")
     print(f"The course is in {folder}: {len(copied)} files added, and none replaced.")
     if not options.copy_only:
+        from jupyterlab.labapp import LabApp
+
         with contextlib.chdir(folder):
             first_page = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON.as_posix()}"
             LabApp.launch_instance([first_page, *lab_options])

@@ -5,8 +5,6 @@ docs/your-data.md describes the format.
 
 import hashlib
 import json
-import os
-import tempfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -22,6 +20,7 @@ from torch import Tensor
 from collab_course.device import choose_device
 from collab_course.kinds import scorer_class
 from collab_course.recommender import Recommender, Scale
+from collab_course.whole_files import replacing
 
 FORMAT = "collab-course-model"
 VERSION = 1
@@ -40,14 +39,8 @@ def save_model(model: Recommender, path: str | Path) -> None:
     facts = {"kind": model.kind, "config": model.scorer.config, "scale": asdict(model.scale)}
     metadata = {"format": FORMAT, "version": str(VERSION), "model": to_json(facts)}
     metadata["sha256"] = checksum(metadata["model"], tensors)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # Only a whole file takes the name, in one step, so a failure leaves the old one as it was.
-    with tempfile.TemporaryDirectory(prefix=".saving-", dir=path.parent) as folder:
-        draft = Path(folder) / "model"
+    with replacing(path) as draft:
         save_file(tensors, draft, metadata)
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
 
 
 def load_model(path: str | Path, device: str | torch.device | None = None) -> Recommender:

@@ -40,7 +40,7 @@ def test_options_go_to_jupyterlab(words, folder, passed_on, tmp_path, monkeypatc
     launches = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.argv", ["collab-course", *words.split()])
-    monkeypatch.setattr(launcher.LabApp, "launch_instance", launches.append)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
     launcher.main()
     assert [path.name for path in tmp_path.iterdir()] == [folder]
     assert launches[0][1:] == passed_on

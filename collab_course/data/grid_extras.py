@@ -24,6 +24,8 @@ Labels = Collection[str | int] | str
 
 def as_labels(grid: Table, cells: pd.DataFrame, given: Labels) -> list[str]:
     labels = [given] if isinstance(given, str) else list(map(str, given))
+    if not labels:
+        return labels
     known = {*map(str, grid.cells.columns), *cells["user"].unique(), *cells["item"].unique()}
     if unknown := set(labels) - known:
         raise grid.error(f"no row or column of the grid is labelled {min(unknown)!r}.")

@@ -4,7 +4,7 @@ import pandas as pd
 
 from collab_course.data.column_names import best_named
 from collab_course.data.numbers import is_blank, is_number, sizes
-from collab_course.data.tables import HEADER_SEARCH_ROWS, Table
+from collab_course.data.tables import HEADER_SEARCH_ROWS, Table, counts_from
 
 SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 200_000
@@ -47,7 +47,7 @@ def holds_text(column: pd.Series) -> bool:
 
 
 def counts_rows(column: pd.Series) -> bool:
-    return any(column.tolist() == [str(n + start) for n in range(len(column))] for start in (0, 1))
+    return counts_from(0, column) or counts_from(1, column)
 
 
 def places_beside(side: int, below: pd.DataFrame) -> list[int]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from collab_course.data.numbers import is_blank
 from collab_course.data.tables import HEADER_SEARCH_ROWS, Table, name_key
+from collab_course.data.titles import YEAR
 
 IMDB, LETTERBOXD, MOVIELENS, TYPED = "IMDb", "Letterboxd", "movielens.org", "typed by hand"
 TOP_RATINGS = {IMDB: 10.0, LETTERBOXD: 5.0, MOVIELENS: 5.0}
@@ -33,7 +34,6 @@ NAMES = {
     "user": ["user userid username"],
 }
 STATED_SCALE = re.compile(r"(?:out[ _]of[ _]?|/ ?|\b[01](?:[.,]5)? ?(?:to|-|–) ?)([1-9]\d*)", re.I)
-YEAR = r"(?:18|19|20)\d\d"
 # A note in brackets that shows a column to hold other people's ratings.
 OTHERS = re.compile(r"\(.*\b(?:avg|average|mean|imdb|critics?|rt|site)\b", re.I)
 WHEN_SEEN = re.compile("watch|seen|saw|view|rated|added|logged", re.I)

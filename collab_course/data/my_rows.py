@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from collab_course.data.my_columns import TYPED, YEAR, Columns, find_columns, header_line
+from collab_course.data.my_columns import TYPED, Columns, find_columns, header_line
 from collab_course.data.my_stars import read_shares
 from collab_course.data.numbers import is_blank
 from collab_course.data.tables import Table, TableError, read_table
 from collab_course.data.times import read_times
-from collab_course.data.titles import Wanted, name_of, split_year
+from collab_course.data.titles import YEAR, Wanted, name_of, split_year
 from collab_course.data.typed_lists import NO_SEPARATOR, typed_list
 
 MAX_BYTES, MAX_ROWS, MAX_TITLE = 50_000_000, 50_000, 300

@@ -36,9 +36,7 @@ def sizes(cells: pd.Series) -> pd.Series:
     return to_floats(plain_digits(cells[is_number(cells)])).abs()
 
 
-def read_numbers(
-    table: Table, cells: pd.Series, what: str = "rating", decimal: str | None = None
-) -> pd.Series:
+def read_numbers(table: Table, cells: pd.Series, decimal: str | None = None) -> pd.Series:
     """Floats, with NaN for blanks. Anything else raises an error with its line and value."""
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
@@ -50,7 +48,7 @@ def read_numbers(
         if faulty.any():
             first = int(faulty.to_numpy(bool).argmax())
             line = cells.index[(codes == first).argmax()]
-            raise table.error(f"the {what} {typed[first][:60]!r} {problem}", line)
+            raise table.error(f"the rating {typed[first][:60]!r} {problem}", line)
 
     grouped = text.str.fullmatch(THOUSANDS)
     if decimal is None:

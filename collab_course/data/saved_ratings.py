@@ -1,8 +1,6 @@
 """The ratings that a learner makes in the widget, kept in one small JSON file."""
 
 import json
-import os
-import tempfile
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +10,7 @@ import pandas as pd
 from collab_course.data.movielens import MovieLens
 from collab_course.data.my_ratings import has_usual_ids, scale_of, to_stars
 from collab_course.data.titles import TITLE_AND_YEAR, Catalogue, Wanted, names_in
+from collab_course.whole_files import replacing
 
 FORMAT = 1
 TOP = 5.0
@@ -90,13 +89,6 @@ class SavedRatings:
         return entries
 
     def write(self, entries: list[Entry]) -> None:
-        """Replace the file in one step, so that a crash leaves the old one whole."""
         saved = {"format": FORMAT, "ratings": [entry._asdict() for entry in entries]}
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:
-            draft = Path(folder) / self.path.name
-            with draft.open("w", encoding="utf-8") as file:
-                json.dump(saved, file, ensure_ascii=False, indent=1)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path)
+        with replacing(self.path) as draft, draft.open("w", encoding="utf-8") as file:
+            json.dump(saved, file, ensure_ascii=False, indent=1)

@@ -49,8 +49,7 @@ class Table:
         """Whether each row counts itself in a first field with no name, as R's write.table does."""
         if len(self.cells) < 2 or (self.widths != named + 1).any():
             return False
-        counted = pd.RangeIndex(1, len(self.cells) + 1).astype(str)
-        return bool((self.cells.iloc[:, 0] == counted).all() and (self.cells[named] != "").any())
+        return counts_from(1, self.cells.iloc[:, 0]) and bool((self.cells[named] != "").any())
 
     def narrowed(self, width: int) -> Self:
         """Without the empty columns that a long title or a stray separator adds."""
@@ -83,6 +82,10 @@ class Table:
                 "right separator, as in separator=';'.",
                 line,
             )
+
+
+def counts_from(start: int, column: pd.Series) -> bool:
+    return bool((column == pd.RangeIndex(start, start + len(column)).astype(str)).all())
 
 
 def name_key(name: object) -> str:

@@ -14,9 +14,10 @@ from collab_course.data.movielens import MovieLens
 ARTICLES = "the|a|an|le|la|les|l|el|los|las|il|lo|i|der|die|das|un|une|o|os|de|het|den|det|en"
 TRAILING_ARTICLE = re.compile(rf"^(.+?), ({ARTICLES})'?(?=$|:| \()")
 OTHER_NAME = re.compile(r" \((?:a\.k\.a\.? )?((?:[^()]|\([^()]*\))+)\)$")
-YEAR_IN_BRACKETS = re.compile(r"(.*\S) ?\(((?:18|19|20)\d\d)\)")
+YEAR = r"(?:18|19|20)\d\d"
+YEAR_IN_BRACKETS = re.compile(rf"(.*\S) ?\(({YEAR})\)")
 # "Alien 1979" ends in its year, but so does "Blade Runner 2049", so this is only a second try.
-YEAR_AT_END = re.compile(r"(.*?[\w!?.)])[ ,–—-]+\[?((?:18|19|20)\d\d)\]?")
+YEAR_AT_END = re.compile(rf"(.*?[\w!?.)])[ ,–—-]+\[?({YEAR})\]?")
 OWNER = re.compile(r"^.{3,30}?(?:['’]s|s['’]) ")
 SUBTITLE = re.compile(r": | [-–—] | or ")
 ACCENTS = re.compile("[\u0300-\u036f]")

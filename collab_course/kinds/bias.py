@@ -6,13 +6,17 @@ import pandas as pd
 import torch
 
 from collab_course.kinds.factors import FactorScorer
-from collab_course.kinds.scorer import Problem
+from collab_course.kinds.scorer import Problem, defaults_of
 from collab_course.taught.start_here import fit_biases
+
+TAUGHT = defaults_of(fit_biases)
 
 
 class BiasScorer(FactorScorer):
     @classmethod
-    def learn(cls, problem: Problem, *, penalty: float = 3.0, rounds: int = 10) -> Self:
+    def learn(
+        cls, problem: Problem, *, penalty: float = TAUGHT["penalty"], rounds: int = TAUGHT["rounds"]
+    ) -> Self:
         users, items, stars = (column.cpu().numpy() for column in problem.rows)
         # As categories, the rows need no hashing in each round's groupby.
         ratings = pd.DataFrame(

@@ -9,12 +9,13 @@ from torch import Tensor
 
 from collab_course.kinds.factors import FactorScorer
 from collab_course.kinds.facts import readable_facts
-from collab_course.kinds.scorer import Problem
+from collab_course.kinds.scorer import Problem, defaults_of
 from collab_course.taught.fused_model import READERS, Tower, TwoTowers, fused_tower, train_fused
 
 # How far the cosine reaches past each end of the scale, in standard deviations.
 MARGIN = 0.5
 ROWS_PER_CHUNK = 2**14
+TAUGHT = defaults_of(fused_tower, train_fused)
 
 
 class FusedScorer(FactorScorer):
@@ -27,12 +28,12 @@ class FusedScorer(FactorScorer):
         cls,
         problem: Problem,
         *,
-        factors: int = 32,
-        epochs: int = 12,
-        lr: float = 0.1,
-        penalty: float = 12.0,
-        noise: float = 0.06,
-        hide: float = 0.03,
+        factors: int = TAUGHT["factors"],
+        epochs: int = TAUGHT["epochs"],
+        lr: float = TAUGHT["lr"],
+        penalty: float = TAUGHT["penalty"],
+        noise: float = TAUGHT["noise"],
+        hide: float = TAUGHT["hide"],
         batch_size: int | None = None,
     ) -> Self:
         if factors < 2:

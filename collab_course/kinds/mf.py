@@ -1,14 +1,12 @@
 """`fit("mf")`: the biased factorization of lesson 03."""
 
-import inspect
 from typing import Self
 
 from collab_course.kinds.factors import FactorScorer
-from collab_course.kinds.scorer import Problem
+from collab_course.kinds.scorer import Problem, defaults_of
 from collab_course.taught.pytorch_factorization import Factorization, train_factorization
 
-# The lesson's defaults are `fit`'s.
-TAUGHT = inspect.signature(train_factorization).parameters
+TAUGHT = defaults_of(train_factorization)
 
 
 class MfScorer(FactorScorer):
@@ -18,11 +16,11 @@ class MfScorer(FactorScorer):
         problem: Problem,
         *,
         factors: int = 48,
-        epochs: int = TAUGHT["epochs"].default,
-        lr: float = TAUGHT["lr"].default,
-        penalty: float = TAUGHT["penalty"].default,
-        per_rating: float = TAUGHT["per_rating"].default,
-        bias_penalty: float = TAUGHT["bias_penalty"].default,
+        epochs: int = TAUGHT["epochs"],
+        lr: float = TAUGHT["lr"],
+        penalty: float = TAUGHT["penalty"],
+        per_rating: float = TAUGHT["per_rating"],
+        bias_penalty: float = TAUGHT["bias_penalty"],
         batch_size: int | None = None,
     ) -> Self:
         y_range = problem.padded_scale()

@@ -4,7 +4,9 @@ A scorer knows only row numbers and standardised ratings (less the mean, over th
 deviation), so one set of defaults suits any scale. Row 0 stands for an id it never saw.
 """
 
+import inspect
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -15,6 +17,12 @@ from torch import Tensor, nn
 from collab_course.taught.pytorch_factorization import Rows
 
 STEPS_PER_EPOCH = 50
+
+
+def defaults_of(*taught: Callable[..., Any]) -> dict[str, Any]:
+    """The defaults of a lesson's functions, so that `fit`'s cannot drift from them."""
+    parameters = (each for f in taught for each in inspect.signature(f).parameters.values())
+    return {each.name: each.default for each in parameters if each.default is not each.empty}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 from scipy.special import ndtri
 
-from collab_course.plots.style import BLUE, GREY, ORANGE
+from collab_course.plots.style import BLUE, GREY, ORANGE, legend_beside
 
 
 def padding(counts: pd.Series, growth: float) -> None:
@@ -43,7 +43,7 @@ def posteriors(draws: np.ndarray, counts: list[int]) -> None:
         xlabel="the user's one factor",
         ylabel="the user's bias",
     )
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(axes)
     plt.show()
 
 
@@ -57,7 +57,7 @@ def trace(scores: pd.DataFrame, als: float) -> None:
         xlabel="sweep",
         ylabel="validation RMSE",
     )
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(axes)
     plt.show()
 
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from collab_course.plots.style import BLUE, INK, RED
+from collab_course.plots.style import BLUE, INK, RED, legend_beside
 
 # Given a learning rate and a momentum, the (slope, intercept) before and after each step.
 Descent = Callable[[float, float], np.ndarray]
@@ -52,7 +52,7 @@ def paths(points: np.ndarray, runs: Mapping[str, np.ndarray], title: str) -> Non
     for name, path in runs.items():
         draw_path(axes, path, name)
     axes.set_title(title)
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(axes)
     plt.show()
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from collab_course.plots.style import BLUE, GREEN, GREY, INK, ORANGE
+from collab_course.plots.style import BLUE, GREEN, GREY, INK, ORANGE, legend_beside
 
 Point = tuple[float, float]
 
@@ -67,7 +67,7 @@ def search(trials: pd.DataFrame, models: list[str], baseline: float) -> None:
         ylabel="validation RMSE",
         xscale="log",
     )
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(axes)
     plt.show()
 
 

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from collab_course.data.labels import film_labels
 from collab_course.ids import rows_of
-from collab_course.plots.style import BLUE, COLOURS, GREY, MARKERS, ORANGE, plain
+from collab_course.plots.style import BLUE, COLOURS, GREY, MARKERS, ORANGE, legend_beside, plain
 from collab_course.recommender import Recommender
 from collab_course.taught.recommend_for_you import Belief
 
@@ -40,7 +40,7 @@ def narrowing(
     across, up = (f"stars for {plain(name)}" for name in names)
     axes.set(title="The belief moves and narrows as ratings come in", xlabel=across, ylabel=up)
     axes.set_aspect("equal", "datalim")
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(axes)
     plt.show()
 
 
@@ -52,7 +52,7 @@ def by_ratings_shown(scores: pd.DataFrame, measure: str, title: str) -> None:
         axes.plot(scores[name], marker=marker, markersize=5, label=name)
     axes.set(title=title, xlabel="ratings shown by each newcomer", ylabel=measure)
     axes.set_xticks(scores.index)
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(axes)
     plt.show()
 
 

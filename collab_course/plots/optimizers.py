@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from torch.optim import SGD, Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 
-from collab_course.plots.style import GREY, MARKERS
+from collab_course.plots.style import GREY, MARKERS, legend_beside
 
 Schedule = Callable[[Optimizer, int], LRScheduler]
 # Scores this far above the best are failures, and would flatten the rest of the picture.
@@ -98,6 +98,6 @@ def race(
     for axes in left, right:
         axes.axhline(baseline, color=GREY, linestyle=":", label="biases only")
     right.set(xlabel="epoch, at the best rate", ylabel="")
-    right.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(right)
     figure.suptitle(title)
     plt.show()

@@ -9,7 +9,16 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from collab_course.data.splits import Split
-from collab_course.plots.style import BLUE, COLOURS, GREY, INK, MARKERS, ORANGE, plain
+from collab_course.plots.style import (
+    BLUE,
+    COLOURS,
+    GREY,
+    INK,
+    MARKERS,
+    ORANGE,
+    legend_beside,
+    plain,
+)
 from collab_course.ranking_board import RankingBoard
 
 
@@ -78,7 +87,7 @@ def timelines(splits: Mapping[str, Split], n_users: int = 40) -> None:
         axes.set(xlabel="date of rating", yticks=[])
         axes.tick_params(axis="x", labelrotation=30)
     panels[0].set_ylabel(f"{len(sample)} users, in order of joining")
-    panels[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(panels[-1])
     figure.suptitle("A random split surrounds each held-out rating with training ratings")
     plt.show()
 

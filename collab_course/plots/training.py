@@ -7,7 +7,16 @@ import pandas as pd
 import torch
 from matplotlib.ticker import MaxNLocator
 
-from collab_course.plots.style import BACKING, BLUE, COLOURS, GREY, INK, MARKERS, plain
+from collab_course.plots.style import (
+    BACKING,
+    BLUE,
+    COLOURS,
+    GREY,
+    INK,
+    MARKERS,
+    legend_beside,
+    plain,
+)
 from collab_course.scoreboard import Part, Scoreboard
 
 
@@ -31,7 +40,7 @@ def curves(
         axes.axhline(baseline, color=GREY, linestyle=":", label="baseline (biases only)")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(title=title, xlabel="epoch", ylabel="RMSE", ylim=(None, top))
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    legend_beside(axes)
     plt.show()
 
 
