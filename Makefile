@@ -35,7 +35,7 @@ workbooks: .venv/installed
 site: .venv/site-installed
 	$(RUN) sphinx --fail-on-warning --quiet --conf-dir docs/site . build/site
 
-bench: .venv/installed .venv-bench/installed
+bench: .venv/installed .venv-bench/installed .venv-rectools/installed
 	$(RUN) tests.benchmarks $(ARGS)
 
 # make constraints ARGS=--upgrade moves every version to the newest that pyproject.toml admits.
@@ -54,6 +54,8 @@ constraints: .venv/resolver-installed
 	@echo > $@
 
 .venv-bench/installed: tests/benchmarks/requirements.txt
-	$(PYTHON) -m venv .venv-bench
-	.venv-bench/$(BIN)/python -m pip install --requirement $<
+.venv-rectools/installed: tests/benchmarks/requirements-rectools.txt
+.venv-bench/installed .venv-rectools/installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/$(BIN)/python -m pip install --requirement $<
 	@echo > $@

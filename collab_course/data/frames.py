@@ -39,10 +39,16 @@ def seconds_of(times: pd.Series) -> np.ndarray:
     return (dates - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(dtype=float)
 
 
+def small_numbers(ids: pd.Series) -> np.ndarray:
+    """A number under 2**31 for each distinct id. Most ids are such numbers already."""
+    is_small = ids.dtype == "int64" and len(ids) and ids.min() >= 0 and ids.max() < 2**31
+    return ids.to_numpy() if is_small else pd.factorize(ids)[0]
+
+
 def latest_per_pair(ratings: pd.DataFrame) -> pd.DataFrame:
     """Keep one rating per user and item: the latest by timestamp, else the lowest in the table."""
-    items, distinct_items = pd.factorize(ratings["item"])
-    pairs = pd.factorize(ratings["user"])[0] * len(distinct_items) + items
+    users, items = (small_numbers(ratings[role]) for role in ("user", "item"))
+    pairs = users * (items.max(initial=0) + 1) + items
     # Sorting spots the usual case, no repeats, in far less time and memory than hashing.
     if np.diff(np.sort(pairs)).all():
         return ratings

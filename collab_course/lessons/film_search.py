@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from collab_course.data.movielens.labels import film_labels
 from collab_course.data.movielens.loading import MovieLens
-from collab_course.data.personal.titles import Catalogue, Wanted
+from collab_course.data.personal.titles import Wanted, catalogue_of
 
 MOST_OTHERS = 3
 
@@ -13,7 +12,7 @@ class FilmSearch:
     """`FilmSearch(data)(title)` is the likeliest film's id, or `None`. Any doubt is printed."""
 
     def __init__(self, data: MovieLens, among: Iterable[int] | None = None) -> None:
-        self.catalogue, self.labels = Catalogue(data), film_labels(data.movies)
+        self.catalogue, self.labels = catalogue_of(data), data.labels
         self.among = set(data.movies.index if among is None else among)
 
     def __call__(self, text: str) -> int | None:

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 import torch
 
+from collab_course import folders
 from collab_course.data.movielens.loading import MovieLens, load_movielens
 from collab_course.data.movielens.releases import DataUnavailable
 from collab_course.device import choose_device, describe
-from collab_course.folders import learners_copy, shipped_folder
 from collab_course.lessons.exercises import Verdict, judge
 from collab_course.lessons.plots.style import use_course_style
 
@@ -29,14 +29,11 @@ class Lesson:
 
     @property
     def spreadsheets(self) -> Path:
-        """The folder of workbooks that come with the course."""
-        return (learners_copy() or shipped_folder()) / "spreadsheets"
+        return folders.spreadsheets()
 
     @property
     def my_work(self) -> Path:
-        """The folder for what a learner makes. Git ignores it, and it may not exist yet."""
-        default = (learners_copy() or Path.cwd()) / "my_work"
-        return Path(os.environ.get("COURSE_WORK_DIR") or default)
+        return folders.my_work()
 
     @property
     def under_test(self) -> bool:

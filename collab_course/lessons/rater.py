@@ -1,32 +1,35 @@
 """The widget in which a learner searches for films, rates them and watches their picks change."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
-import pandas as pd
 
-from collab_course.data.movielens.labels import film_labels
-from collab_course.data.movielens.loading import MovieLens
-from collab_course.data.personal.saved_ratings import TOP, SavedRatings
-from collab_course.lessons.readable_picks import readable_picks
+from collab_course.data.movielens.films import Films
+from collab_course.data.personal.saved_ratings import TOP
+from collab_course.data.personal.titles import catalogue_of
+from collab_course.lessons.my_films import MyFilms
+from collab_course.lessons.top_ten import top_ten
 from collab_course.models.item_filters import genres_in
+from collab_course.models.recommender import Recommender
 
-FILMS_PER_PAGE = 8
+FILMS_PER_PAGE = 5
 WELL_KNOWN = 400
 UNRATED = 0.0
 STARS = [("–", UNRATED)] + [(f"{half / 2:g}", half / 2) for half in range(1, int(2 * TOP) + 1)]
-TABLE_STYLE = (
+STYLE = (
     "<style>.course-picks td, .course-picks th"
-    " {padding: 2px 8px; text-align: left; line-height: 1.4}</style>"
+    " {padding: 1px 8px; text-align: left; line-height: 1.3}"
+    " .course-stars > div {display: flex; flex-wrap: nowrap} .course-stars button {padding: 0}"
+    " .course-title > div {overflow: hidden; text-overflow: ellipsis; white-space: nowrap}</style>"
 )
 
 
-def worth_asking(data: MovieLens) -> list[int]:
+def worth_asking(data: Films) -> list[int]:
     """Films that many have seen and disagree about, with the decades taking turns."""
-    films = data.ratings.groupby("item")["rating"].agg(["size", "var"]).nlargest(WELL_KNOWN, "size")
-    films["worth"] = films["size"] * films["var"].fillna(0) ** 3
+    films = data.tallies.nlargest(WELL_KNOWN, "ratings")
+    films["worth"] = films["ratings"] * films["variance"].fillna(0) ** 3
     films = films.sort_values("worth", ascending=False)
     years = data.movies["year"].reindex(films.index).fillna(0).clip(lower=1970)
     turns = films.groupby(years // 10).cumcount()
@@ -38,8 +41,11 @@ class FilmRow(widgets.HBox):
 
     def __init__(self, on_rate: Callable[[int, float], None]) -> None:
         self.item: int | None = None
-        self.label = widgets.HTML(layout={"width": "340px"})
-        self.stars = widgets.ToggleButtons(options=STARS, style={"button_width": "42px"})
+        self.label = widgets.HTML(layout={"flex": "1 1 0", "max_width": "340px"})
+        self.label.add_class("course-title")
+        self.stars = widgets.ToggleButtons(options=STARS, style={"button_width": "34px"})
+        self.stars.layout.flex = "0 0 auto"
+        self.stars.add_class("course-stars")
         self.stars.observe(self.clicked, "value")
         self.on_rate = on_rate
         super().__init__([self.label, self.stars])
@@ -57,45 +63,39 @@ class FilmRow(widgets.HBox):
 
 
 class Rater(widgets.VBox):
-    """Each click is saved at once. `recommend(ratings, genre=, years=)` supplies the picks.
+    """Each click is saved at once, and the picks are `top_ten`'s."""
 
-    `imported` holds ratings from files. They count too, unless the film is rated again here.
-    """
-
-    def __init__(
-        self,
-        saved: SavedRatings,
-        recommend: Callable[..., pd.DataFrame],
-        imported: Mapping[int, float] | None = None,
-    ) -> None:
-        self.saved, self.recommend, self.imported = saved, recommend, dict(imported or {})
-        movies = saved.data.movies
-        self.labels = film_labels(movies).to_dict()
-        self.first_set = worth_asking(saved.data)
+    def __init__(self, model: Recommender, mine: MyFilms) -> None:
+        self.model, self.mine, self.saved = model, mine, mine.clicked
+        movies, self.labels = mine.data.movies, mine.data.labels
+        self.first_set = worth_asking(mine.data)
         self.listed: list[int] = []
         self.start = 0
 
-        self.search = widgets.Text(placeholder="Search for a film", layout={"width": "340px"})
+        self.search = widgets.Text(placeholder="Search for a film", layout={"width": "300px"})
         self.more = widgets.Button(description="More films")
-        self.mine = widgets.ToggleButton(description="My ratings")
+        self.only_mine = widgets.ToggleButton(description="My ratings")
         self.rows = [FilmRow(self.rate) for _ in range(FILMS_PER_PAGE)]
         self.nothing = widgets.HTML()
+        style = widgets.HTML(STYLE, layout={"display": "none"})
         genres = [("Any", ()), *((name, (name,)) for name in genres_in(movies["genres"]))]
         self.genre = widgets.Dropdown(options=genres, description="Genre")
         self.all_years = first, last = int(movies["year"].min()), int(movies["year"].max())
         self.years = widgets.IntRangeSlider(
             value=self.all_years, min=first, max=last, description="Years", continuous_update=False
         )
-        self.years.layout.width = "450px"
+        self.years.layout.width = "360px"
         self.status, self.picks = widgets.HTML(), widgets.HTML()
-        finding = widgets.HBox([self.search, self.more, self.mine])
+        finding = widgets.HBox([self.search, self.more, self.only_mine])
         filters = widgets.HBox([self.genre, self.years])
-        super().__init__([finding, *self.rows, self.nothing, self.status, filters, self.picks])
+        super().__init__(
+            [style, finding, *self.rows, self.nothing, self.status, filters, self.picks]
+        )
 
         self.list_films()
         self.show_picks()
         self.more.on_click(lambda _: self.show_page(self.start + FILMS_PER_PAGE))
-        for control in (self.search, self.mine):
+        for control in (self.search, self.only_mine):
             control.observe(lambda _: self.list_films(), "value")
         for control in (self.genre, self.years):
             control.observe(lambda _: self.show_picks(), "value")
@@ -105,14 +105,15 @@ class Rater(widgets.VBox):
 
     @property
     def ratings(self) -> dict[int, float]:
-        return self.imported | self.saved.ratings
+        """The learner's own."""
+        return {} if self.mine.is_example else self.mine.ratings
 
     def list_films(self) -> None:
         ratings = self.ratings
         if self.search.value.strip():
-            found = self.saved.catalogue.search(self.search.value)
-            self.listed = [item for item in found if item in ratings or not self.mine.value]
-        elif self.mine.value:
+            found = catalogue_of(self.saved.data).search(self.search.value)
+            self.listed = [item for item in found if item in ratings or not self.only_mine.value]
+        elif self.only_mine.value:
             self.listed = list(reversed(ratings))
         else:
             self.listed = [item for item in self.first_set if item not in ratings]
@@ -135,18 +136,23 @@ class Rater(widgets.VBox):
         except (OSError, ValueError) as error:
             self.status.value = f"<b>That rating was not saved.</b> {escape(str(error))}"
             return
-        self.show_picks()
-        if stars == UNRATED and item in self.imported:
+        try:
+            self.show_picks()
+        except (OSError, ValueError) as error:  # the sheet may be locked, or newly mistyped
+            self.status.value = f"<b>Saved, but the picks are not new.</b> {escape(str(error))}"
+            return
+        if stars == UNRATED and item in self.ratings:
             self.status.value += " That film is still rated in your file. Remove it there."
             self.show_page(self.start)
 
     def show_picks(self) -> None:
         ratings = self.ratings
         years = None if self.years.value == self.all_years else self.years.value
-        picks = self.recommend(ratings, genre=self.genre.value, years=years)
-        table = readable_picks(picks, ratings, self.saved.data.movies)
+        table = top_ten(self.model, self.mine, genre=self.genre.value, years=years)
         html = table.to_html(border=0, classes="course-picks", escape=True)
-        self.picks.value = TABLE_STYLE + html if len(table) else "No film passes these filters."
+        self.picks.value = html if len(table) else "No film passes these filters."
         self.status.value = f"<b>Picks from your ratings ({len(ratings):,} so far).</b>"
+        if self.mine.is_example:
+            self.status.value = "<b>Picks for the made-up example, until you rate a film.</b>"
         if waiting := self.saved.waiting:
             self.status.value += f" Kept for another data set: {waiting:,} more."

@@ -1,7 +1,9 @@
 """What is added to predicted stars to order a list: how likely someone is to watch each item.
 
-The deep dive "Watch and like" explains it. It follows from who rated what, so it is never saved.
+The deep dive "Watch and like" explains it.
 """
+
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -9,24 +11,25 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from collab_course.taught.watch_and_like import MIN_RATINGS, fame, leaning, learn_watching
+from collab_course.taught.watch_and_like import MIN_RATINGS, Watching, fame, leaning
 
 LOOK_ALIKES = 10
 PAIRS_PER_CHUNK = 2**22
 
 
 class Appeal:
-    def __init__(self, seen: sparse.csr_array, counts: np.ndarray, device: torch.device) -> None:
-        table = seen.astype("float32")
-        says, suits = learn_watching(table, counts)
-        sums = torch.as_tensor(table @ says.numpy())
-        self.leanings = leaning(sums, torch.as_tensor(np.diff(seen.indptr))).to(device)
-        self.says, self.suits, self.fame = (
-            says.to(device),
-            suits.to(device),
-            fame(counts).to(device),
-        )
+    def __init__(
+        self, seen: sparse.csr_array, counts: np.ndarray, watching: Watching, device: torch.device
+    ) -> None:
+        self.seen, self.fame = seen, fame(counts).to(device)
+        self.says, self.suits = (part.to(device, copy=True) for part in watching)
         self.is_common = torch.as_tensor(counts >= MIN_RATINGS, device=device)
+
+    @cached_property
+    def leanings(self) -> Tensor:
+        """Of the users that training saw. A newcomer's list has no need of them."""
+        sums = torch.as_tensor(self.seen.astype("float32") @ self.says.cpu().numpy())
+        return leaning(sums, torch.as_tensor(np.diff(self.seen.indptr))).to(self.says.device)
 
     def lend_to_rare_items(self, vectors: Tensor) -> None:
         """Expect a new item to be watched as the items most like it are."""

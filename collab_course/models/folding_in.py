@@ -1,4 +1,4 @@
-"""Lesson 10's folding in, which is how a kind serves a newcomer unless it has a way of its own."""
+"""The deep dive's folding in: how a kind serves a newcomer unless it has a way of its own."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from collab_course.taught.recommend_for_you import (
+from collab_course.taught.folding_in import (
     crowd_belief,
     fold_in,
     give_or_take,

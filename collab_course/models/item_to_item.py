@@ -4,7 +4,7 @@ They can afford only the most rated few thousand items. The others get no more t
 """
 
 from collections.abc import Callable
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -37,8 +37,10 @@ class ItemToItemScorer(Scorer):
     places: Tensor
     strengths: Tensor
 
-    def __init__(self, n_users: int, n_items: int, n_kept: int, n_ratings: int) -> None:
-        super().__init__(n_users=n_users, n_items=n_items, n_kept=n_kept, n_ratings=n_ratings)
+    def __init__(self, n_users: int, n_items: int, n_kept: int, n_ratings: int, **own: Any) -> None:
+        super().__init__(
+            n_users=n_users, n_items=n_items, n_kept=n_kept, n_ratings=n_ratings, **own
+        )
         self.register_buffer("kept", torch.zeros(n_kept, dtype=torch.long))
         self.register_buffer("weights", torch.zeros(n_kept, n_kept))
         self.register_buffer("head_start", torch.zeros(n_items))
@@ -89,16 +91,20 @@ class ItemToItemScorer(Scorer):
             )
         else:
             table = strengths.new_zeros(len(offsets), len(self.kept))
-            scores = table.index_put_((owners, places), strengths) @ self.weights
+            scores = table.index_put_((owners, places), strengths, accumulate=True) @ self.weights
         wide = scores.new_zeros(len(scores), self.config["n_items"])
         wide[:, self.kept] = scores
         return wide.add_(self.head_start)
+
+    def strengths_of(self, stars: Tensor, others: Others) -> Tensor:
+        """How much each of a newcomer's ratings counts."""
+        return evidence(stars, others.neutral)
 
     def newcomer(self, items: Tensor, stars: Tensor, others: Others) -> Opinion:
         place = self.kept.new_full((self.config["n_items"],), -1)
         place[self.kept] = torch.arange(len(self.kept), device=items.device)
         has_weights, place = place >= 0, place.clamp(min=0)
-        strengths = has_weights[items] * evidence(stars, others.neutral)
+        strengths = has_weights[items] * self.strengths_of(stars, others)
         mine = has_weights[items]
         owners = items.new_zeros(int(mine.sum()))
         scores = self.scores_of(place[items][mine], strengths[mine], items.new_zeros(1), owners)

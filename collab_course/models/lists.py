@@ -114,6 +114,8 @@ def lists_for_users(model: Trained, users: Any, request: Request) -> pd.DataFram
             left = torch.hstack([left, model.appeal.leanings[theirs]])
             right = torch.column_stack([handicap + model.appeal.fame, model.appeal.suits])
         model.scorer.write_catalogue(theirs, left, right, table)
+        if model.scorer.offers_repeats:
+            return table
         rated = model.seen[rows[lists].numpy()].tocoo()
         places = rated.row.astype("int64") * len(handicap) + rated.col
         table.view(-1).index_fill_(0, torch.as_tensor(places, device=device), -torch.inf)

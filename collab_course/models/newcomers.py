@@ -30,7 +30,9 @@ def list_for_newcomer(
     items = rows.to(device)
     z = torch.as_tensor(model.scale.standardise(stars), dtype=torch.float32, device=device)
     opinion = model.scorer.newcomer(items, z, model.others)
-    merit = opinion.scores.index_fill(0, items, -torch.inf)
+    merit = opinion.scores.clone()
+    if not model.scorer.offers_repeats:
+        merit[items] = -torch.inf
     if request.by_appeal:
         pulls = model.appeal.pulls(items, evidence(z, model.scale.neutral))
         merit += model.appeal.fame + model.appeal.suits @ pulls.sum(dim=0)
@@ -64,22 +66,23 @@ def known_ratings(model: Trained, ratings: Mapping[Any, float]) -> tuple[Tensor,
             f"Give the ratings as {{item: rating}}, not a {type(ratings).__name__}. "
             "From read_my_ratings, pass its `.ratings`."
         )
-    given = dict(ratings.items())
+    # A Series can hold an item twice.
+    given = list(ratings.items() if model.scorer.keeps_repeats else dict(ratings.items()).items())
     low, high = model.scale.low, model.scale.high
-    for item, rating in given.items():
+    for item, rating in given:
         if not isinstance(rating, Real) or not low <= float(rating) <= high:
             raise ValueError(
                 f"Item {item!r} is rated {rating!r}, but this model's ratings are numbers "
                 f"from {low:g} to {high:g}. Convert yours to that scale."
             )
-    rows = rows_of(model.items, given)
+    rows = rows_of(model.items, [item for item, _ in given])
     known = rows.numpy() > 0
     if not known.all():
         warn(
             f"{(~known).sum():,} of the {len(given):,} rated items, such as "
-            f"{list(given)[known.argmin()]!r}, are unknown to the model and were left out."
+            f"{given[known.argmin()][0]!r}, are unknown to the model and were left out."
         )
-    return rows[rows > 0], np.array(list(given.values()), dtype=float)[known]
+    return rows[rows > 0], np.array([rating for _, rating in given], dtype=float)[known]
 
 
 def strongest(credits: np.ndarray) -> list[int]:

@@ -33,6 +33,11 @@ class Scorer(nn.Module):
         super().__init__()
         self.config = config
 
+    @property
+    def offers_repeats(self) -> bool:
+        """Whether a list may hold an item that its user already has, as in a shop."""
+        return self.config.get("repeats", False)
+
     @classmethod
     def learn(cls, task: Task, *args: Any, **settings: Any) -> Self:
         raise NotImplementedError

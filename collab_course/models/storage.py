@@ -21,6 +21,7 @@ from collab_course.files import replacing
 from collab_course.models.kinds import Kind, kind_names, scorer_class
 from collab_course.models.scale import Scale
 from collab_course.models.trained import Trained
+from collab_course.taught.watch_and_like import Watching
 
 FORMAT = "collab-course-model"
 VERSION = 2
@@ -125,6 +126,8 @@ def tensors_of(model: Trained) -> dict[str, Tensor]:
         "seen.starts": torch.tensor(model.seen.indptr),
         "seen.items": torch.tensor(model.seen.indices),
     }
+    if model.watching is not None:
+        tensors |= {f"watching.{k}": v.contiguous() for k, v in model.watching._asdict().items()}
     for name, tensor in model.scorer.state_dict().items():
         own_copy = tensor.to("cpu", copy=True, memory_format=torch.contiguous_format)
         tensors[f"scorer.{name}"] = own_copy
@@ -153,6 +156,8 @@ def rebuild(
         scorer = scorer_class(kind).restore(facts["config"], weights)
     scorer.to(device).eval().requires_grad_(False)
     model = Trained(facts["kind"], scorer, users, items, Scale(**facts["scale"]), seen, movies)
+    if "watching.says" in tensors:
+        model.watching = Watching(tensors["watching.says"], tensors["watching.suits"])
     if "curve" in facts:
         curve = pd.DataFrame(facts["curve"])
         model.curve = curve.set_axis(pd.RangeIndex(1, len(curve) + 1, name="epoch"))

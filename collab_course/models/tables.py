@@ -5,8 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from collab_course.data.tables.cells import name_key
-from collab_course.data.tables.column_names import best_named
+from collab_course.data.tables.column_names import best_named, name_key
 from collab_course.models.ids import as_index, distinct_ids, id_type, require_same_type
 
 # From the surest down.

@@ -14,6 +14,7 @@ from collab_course.models.folding_in import Others
 from collab_course.models.scale import Scale
 from collab_course.models.scorer import Scorer
 from collab_course.models.tables import column_for
+from collab_course.taught.watch_and_like import Watching, learn_watching
 
 SAMPLED_RATINGS = 4096
 
@@ -28,6 +29,7 @@ class Trained:
     seen: sparse.csr_array  # true at (user row, item row) for each training rating
     movies: pd.DataFrame | None = None  # indexed by `items`
     curve: pd.DataFrame | None = None  # by epoch, if `fit` was given validation rows
+    watching: Watching | None = None  # worked out from `seen` for the first list
 
     @property
     def device(self) -> torch.device:
@@ -54,7 +56,9 @@ class Trained:
 
     @cached_property
     def appeal(self) -> Appeal:
-        appeal = Appeal(self.seen, self.item_counts, self.device)
+        if self.watching is None:
+            self.watching = learn_watching(self.seen.astype("float32"), self.item_counts)
+        appeal = Appeal(self.seen, self.item_counts, self.watching, self.device)
         if self.knows_new_items and (vectors := self.scorer.item_parts()[0]) is not None:
             appeal.lend_to_rare_items(vectors)
         return appeal

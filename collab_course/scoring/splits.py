@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from collab_course.data.events import EventLog
 from collab_course.data.frames import latest_per_pair, seconds_of
 
 
@@ -37,14 +38,25 @@ def benchmark_split(ratings: pd.DataFrame, seed: int = 0) -> tuple[pd.DataFrame,
     return pd.concat([split.train, split.valid]), split.test
 
 
-def split_by_time(ratings: pd.DataFrame) -> Split:
+def split_by_time(ratings: pd.DataFrame | EventLog) -> Split:
     """The earliest 80% of the ratings to train, the next 10% to validate and the last to test.
 
-    The two dates are the same for all users. Ratings made at one moment stay together.
+    The two dates are the same for all users. Ratings made at one moment stay together. A log's
+    events are added up within each part, and a later part keeps only the pairs that are new.
     """
-    if "timestamp" not in ratings or ratings["timestamp"].isna().any():
-        raise ValueError("A split by time needs a timestamp on every rating.")
-    ratings = latest_per_pair(ratings)
+    if not isinstance(ratings, EventLog):
+        require_times(ratings)
+        return cut_by_time(latest_per_pair(ratings))
+    require_times(ratings.rows)
+    totals = pd.concat(
+        [EventLog(rows).ratings for rows in cut_by_time(ratings.rows)], keys=range(3)
+    )
+    new = totals[~totals.duplicated(["user", "item"])]
+    parts, new = new.index.get_level_values(0), new.reset_index(drop=True)
+    return Split(*(new[parts == number] for number in range(3)))
+
+
+def cut_by_time(ratings: pd.DataFrame) -> Split:
     earlier = (
         pd.Series(seconds_of(ratings["timestamp"])).rank(method="min").to_numpy(dtype=float) - 1
     )
@@ -54,3 +66,26 @@ def split_by_time(ratings: pd.DataFrame) -> Split:
     if any(rows.empty for rows in split):
         raise ValueError("There are too few ratings, or too few different times, to split by time.")
     return split
+
+
+def split_last(ratings: pd.DataFrame, seed: int = 0) -> Split:
+    """Each user's last row to test, the one before to validate, and the rest to train.
+
+    Every part is in order of user and time, and `seed` shuffles the rows of one moment, whose
+    order in a file can be learned. A user with under three rows only trains. Repeats are kept.
+    """
+    require_times(ratings)
+    shuffled = ratings.iloc[np.random.default_rng(seed).permutation(len(ratings))]
+    users = pd.factorize(shuffled["user"], sort=True)[0]
+    ordered = shuffled.iloc[np.lexsort([seconds_of(shuffled["timestamp"]), users])]
+    by_user = ordered.groupby("user", observed=True)
+    to_come = by_user.cumcount(ascending=False).where(by_user["user"].transform("size") >= 3, 2)
+    split = Split(ordered[to_come >= 2], ordered[to_come == 1], ordered[to_come == 0])
+    if split.test.empty:
+        raise ValueError("No user has the three ratings that this split needs.")
+    return split
+
+
+def require_times(ratings: pd.DataFrame) -> None:
+    if "timestamp" not in ratings or ratings["timestamp"].isna().any():
+        raise ValueError("A split by time needs a timestamp on every rating.")

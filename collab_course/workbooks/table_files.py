@@ -1,6 +1,7 @@
 """Writing a frame of results as CSV or xlsx, so that text stays text and no file is lost."""
 
 import io
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,15 @@ from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter
 
+from collab_course.data.tables.table import DISARMED
 from collab_course.files import write_new
 from collab_course.progress import progress
 from collab_course.workbooks.style import BOLD, HEADER_FILL, write_text
 
 EXCEL_ROWS = 1_048_576
 EXCEL_DIGITS = 15
+# In a workbook, "_x0041_" stands for "A", unless its first mark is escaped in turn.
+LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def write_table(table: pd.DataFrame | pd.Series, path: str | Path) -> Path:
@@ -45,7 +49,8 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 def disarm(value: Any) -> Any:
     """CSV cannot mark a cell as text, so an apostrophe stops a spreadsheet from running it."""
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    # Text that only looks disarmed gets one too, so that the readers can take it off again.
+    risky = isinstance(value, str) and re.match(DISARMED, f"'{value}")
     return f"'{value}" if risky else value
 
 
@@ -60,7 +65,7 @@ def xlsx_bytes(table: pd.DataFrame) -> bytes:
         sheet.column_dimensions[get_column_letter(number)].width = min(longest + 3, 60)
 
     def text(value: Any, **style: object) -> Any:
-        return write_text(WriteOnlyCell(sheet), str(value), **style)
+        return write_text(WriteOnlyCell(sheet), LIKE_AN_ESCAPE.sub("_x005F_", str(value)), **style)
 
     def cell(value: Any) -> Any:
         if isinstance(value, int) and abs(value) >= 10**EXCEL_DIGITS:

@@ -17,7 +17,6 @@ from collab_course.lessons.exercises import judge
 from tests.authoring.export import ROOT, deep_dives, exported_source, lessons, module_path
 from tests.authoring.rerun import CHECKS, FOLDED, METADATA, notebooks
 
-TAUGHT = lessons()[:10]  # the last two are tools, for a learner's own ratings and table
 each_lesson = pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
 each_notebook = pytest.mark.parametrize(
     "path", notebooks(), ids=lambda path: f"{path.parent.name}/{path.stem}"
@@ -79,7 +78,7 @@ def test_every_exercise_has_a_stub_that_fails_and_a_solution(path):
     assert 2 <= len(names) <= 5
     solutions = code_of(path.parent / "solutions" / path.name)
     assert re.findall(r"assert lesson\.check\((\w+)\)", solutions) == names
-    assert re.search(r"^if lesson\.check\(", code_of(path), re.MULTILINE) or path not in TAUGHT
+    assert re.search(r"^if lesson\.check\(", code_of(path), re.MULTILINE)
     stubs = {getattr(node, "name", None): node for node in ast.parse(code_of(path)).body}
     for name in names:
         scope = {"nn": torch.nn, "MLP": lesson_utils.MLP, "network": lesson_utils.network}
@@ -91,11 +90,12 @@ def test_every_exercise_has_a_stub_that_fails_and_a_solution(path):
 @each_lesson
 def test_a_lessons_code_fits_on_a_screen(path):
     skip_a_learners_work(path)
-    _, *story, _ = (cell.source.splitlines() for cell in cells(path, "code"))
+    *code, _ = (cell.source for cell in cells(path, "code"))
+    story = [source.splitlines() for source in code if "start_lesson(" not in source]
     assert [lines[0] for lines in story if len(lines) > 20 or max(map(len, lines)) > 80] == []
 
 
-@pytest.mark.parametrize("path", TAUGHT, ids=lambda path: path.stem)
+@each_lesson
 def test_a_lesson_ends_with_practice(path):
     skip_a_learners_work(path)
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))

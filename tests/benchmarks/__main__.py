@@ -19,7 +19,9 @@ def parser() -> argparse.ArgumentParser:
         help=f"any of {', '.join(jobs.PARTS)}; or report, which measures nothing "
         f"(default: {', '.join(jobs.USUAL_PARTS)})",
     )
-    options.add_argument("--slow", action="store_true", help="include fastbook's recipe and myFM")
+    options.add_argument(
+        "--slow", action="store_true", help="include fastbook's recipe, myFM and RecTools"
+    )
     options.add_argument("--tune", action="store_true", help="tune the peers again first")
     options.add_argument(
         "--untimed",
@@ -57,7 +59,10 @@ def main(arguments: list[str] | None = None) -> int:
     results, docs = store.RESULTS, report.PAGE.parent
     if options.smoke:
         results, docs = options.smoke / "results", options.smoke
-    wanted = {*(options.parts or jobs.USUAL_PARTS), *(["tune"] if options.tune else [])}
+    wanted = {
+        *(options.parts or jobs.USUAL_PARTS),
+        *(["tune", "tune-next"] if options.tune else []),
+    }
     parts = [part for part in jobs.PARTS if part in wanted]
     if options.untimed and (needy := wanted & TIMED_PARTS):
         parser().error(f"{min(needy)} is about time, so it cannot be --untimed.")
@@ -68,10 +73,10 @@ def main(arguments: list[str] | None = None) -> int:
         print(*planned, sep="\n")
         return 0
 
-    failed = runner.run([job for job in planned if job.part == "tune"], results)
+    failed = runner.run([job for job in planned if job.part.startswith("tune")], results)
     # Selected afresh, since the peers' ladders come from the tuning.
     failed += runner.run(
-        [job for job in select(parts, results, options) if job.part != "tune"], results
+        [job for job in select(parts, results, options) if not job.part.startswith("tune")], results
     )
     report.write(results, docs)
     if failed:

@@ -44,6 +44,24 @@ def budgets(names: tuple[str, str], *pairs: tuple[int, int]) -> list[Row]:
     return [dict(zip(names, pair, strict=True)) for pair in pairs]
 
 
+# RecTools trains at one rate for as long as it is left to, so its budget is a time.
+SMALL = {"n_factors": 64, "n_heads": 2, "batch_size": 64, "session_max_len": 50, "lr": 0.003}
+SASREC, HSTU = (SMALL | {"model": name, "dropout_rate": 0.2} for name in ("SASRec", "HSTU"))
+# HSTU scores by cosine, which needs a temperature.
+COSINE = {
+    "similarity_module_kwargs": {"distance": "cosine"},
+    "lightning_module_kwargs": {"logits_t": 0.05},
+}
+RECTOOLS_RUNS = {
+    "SASRec": SASREC,
+    "SASRec, 100 films": SASREC | {"session_max_len": 100},
+    "SASRec, higher rate": SASREC | {"lr": 0.008, "dropout_rate": 0.1},
+    "SASRec, cosine": SASREC | COSINE,
+    "HSTU": HSTU | COSINE,
+    "HSTU, higher rate": HSTU | COSINE | {"lr": 0.008},
+    "HSTU, width 128": HSTU | COSINE | {"n_factors": 128, "dropout_rate": 0.3},
+}
+
 GRIDS = {
     "surprise": Grid(
         "surprise_sgd",

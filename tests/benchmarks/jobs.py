@@ -5,17 +5,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from collab_course.models.kinds import kind_names
+from collab_course.models.kinds import kind_names, scorer_class
 from tests.benchmarks import store
 from tests.benchmarks.generate import LAYOUT
-from tests.benchmarks.grids import GRIDS, budgets, grid
+from tests.benchmarks.grids import GRIDS, RECTOOLS_RUNS, budgets, grid
 
 Row = dict[str, Any]
 
 MAIN_DATA = "ml-1m"
 GROWTH_SIZES = {"1m": 1_000_000, "10m": 10_000_000, "32m": 32_000_000}
 TOP_TEN_FACTORS = 32
+LARGE_SEQUENCE = {"width": 96, "length": 64, "epochs": 24, "negatives": 1024}
+RECTOOLS_TUNING_SECONDS, RECTOOLS_SECONDS = 240, 1800
 SPLITS = 0, 1, 2
+NEXT = "next-"  # before a number, it names a next-film split
 LIST_DATA = "embedded", "ml-latest-small", MAIN_DATA
 # The README's table: each kind's part, and the peers that train its sort of model.
 HEADLINES = {
@@ -54,9 +57,8 @@ class Job:
     module: str  # a file in contenders/
     arguments: Row = field(default_factory=dict)
     data: str = MAIN_DATA
-    split: int | str | None = (
-        0  # a benchmark split, "u1", or None for a task that loads the data itself
-    )
+    # A benchmark split, a next-film split, "u1", or None for a task that loads the data itself.
+    split: int | str | None = 0
     generated: int = 0  # the number of made-up ratings to put where `load_movielens` looks
     timed: bool = True
     slow: bool = False
@@ -89,6 +91,38 @@ def tune(results: Path) -> list[Job]:
         )
         for name, peer in GRIDS.items()
     ]
+
+
+def rectools(part: str, name: str, seconds: int, stage: str) -> Job:
+    arguments = {"runs": [RECTOOLS_RUNS[name] | {"limit": seconds}], "stage": stage}
+    return Job(part, name, "climb", "rectools_transformers", arguments, split=f"{NEXT}0", slow=True)
+
+
+def tune_next(results: Path) -> list[Job]:
+    return [
+        rectools("tune-next", name, RECTOOLS_TUNING_SECONDS, "validation") for name in RECTOOLS_RUNS
+    ]
+
+
+def next_film(results: Path) -> list[Job]:
+    """Our ladder of budgets on split 0, the defaults on the others, and RecTools as tuned."""
+    job = partial(Job, "next-film", task="race", module="course")
+
+    def runs(kind: str, *ladder: Row) -> Row:
+        return ours(kind, list(ladder), data=None) | {"metric": "next"}
+
+    jobs = [
+        job(f"{kind}/{split}", arguments=runs(kind, {}), split=f"{NEXT}{split}")
+        for kind in ("recent", "sequence")
+        for split in SPLITS
+    ]
+    first = f"{NEXT}0"
+    jobs.append(job("short", arguments=runs("sequence", *grid(epochs=[1, 2, 4])), split=first))
+    jobs.append(job("large", arguments=runs("sequence", LARGE_SEQUENCE), split=first, slow=True))
+    tuned = store.read(results, "tune-next") or store.read(store.RESULTS, "tune-next")
+    best = max(tuned, key=lambda name: max(row["validation"] for row in tuned[name]["rows"]))
+    peer = rectools("next-film", best, RECTOOLS_SECONDS, "test")
+    return [*jobs, replace(peer, name="rectools")]
 
 
 def race(results: Path) -> list[Job]:
@@ -132,7 +166,8 @@ def lists(results: Path) -> list[Job]:
     for data in LIST_DATA:
         job = partial(Job, "lists", task="lists", data=data, timed=False)
         jobs.append(job(f"popularity/{data}", module="popularity", arguments={"runs": [{}]}))
-        for kind in kind_names():
+        # A random split is no test of the kinds that know order.
+        for kind in (kind for kind in kind_names() if not scorer_class(kind).keeps_repeats):
             jobs.append(job(f"{kind}/{data}", module="course", arguments=ours(kind, [{}], data)))
     return jobs
 
@@ -219,14 +254,28 @@ def splits(results: Path) -> list[Job]:
 
 PARTS = {
     part.__name__.replace("_", "-"): part
-    for part in [tune, race, ranking, splits, lists, top_ten, accuracy, load, waits, port, growth]
+    for part in [
+        tune,
+        tune_next,
+        race,
+        ranking,
+        next_film,
+        splits,
+        lists,
+        top_ten,
+        accuracy,
+        load,
+        waits,
+        port,
+        growth,
+    ]
 }
-USUAL_PARTS = [name for name in PARTS if name != "tune"]
+USUAL_PARTS = [name for name in PARTS if not name.startswith("tune")]
 
 
 def shrink(job: Job) -> Job:
     """The same job with tiny budgets on the embedded data. It tests only the machinery."""
-    caps = {"epochs": 1, "n_epochs": 1, "niter": 1, "iterations": 1, "sweeps": 7}
+    caps = {"epochs": 1, "n_epochs": 1, "niter": 1, "iterations": 1, "sweeps": 7, "limit": 1}
 
     def small(settings: Row) -> Row:
         capped = {

@@ -14,7 +14,8 @@ Row = dict[str, Any]
 
 PEERS_PYTHON = ROOT / ".venv-bench" / "bin" / "python"
 # The other modules run in the course's environment.
-PEER_MODULES = {"cmfrec_als", "implicit_als", "myfm_gibbs", "surprise_sgd"}
+PYTHONS = dict.fromkeys(["cmfrec_als", "implicit_als", "myfm_gibbs", "surprise_sgd"], PEERS_PYTHON)
+PYTHONS["rectools_transformers"] = ROOT / ".venv-rectools" / "bin" / "python"
 
 
 class WorkerError(Exception):
@@ -23,7 +24,7 @@ class WorkerError(Exception):
 
 def launch(job: Row, environment: dict[str, str]) -> tuple[Row, list[Row]]:
     """Run `job`, showing each result as it comes. Returns the package versions and the results."""
-    python = PEERS_PYTHON if job["module"] in PEER_MODULES else Path(sys.executable)
+    python = PYTHONS.get(job["module"], Path(sys.executable))
     if not python.exists():
         raise WorkerError(f"{python} is missing. `make bench` installs the peers there.")
     command = [str(python), "-m", "tests.benchmarks.worker", json.dumps(job)]

@@ -8,11 +8,13 @@ import time
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from collab_course.data.movielens.loading import load_movielens
 from collab_course.data.movielens.releases import DataUnavailable
-from collab_course.scoring.splits import split_ratings
+from collab_course.scoring.splits import split_last, split_ratings
 from tests.benchmarks import generate, machine, store
-from tests.benchmarks.jobs import Job
+from tests.benchmarks.jobs import NEXT, Job
 from tests.benchmarks.launch import WorkerError, launch
 from tests.benchmarks.split import MarkedRatings
 
@@ -24,6 +26,11 @@ U1_TEST_ROWS = 20_000  # ml-100k's published fold `u1` holds out the first rows 
 def mark(data: str, split: int | str) -> MarkedRatings:
     ratings = load_movielens(data).ratings
     rows = ratings.index
+    if isinstance(split, str) and split.startswith(NEXT):
+        parts = split_last(ratings, int(split.removeprefix(NEXT)))
+        ordered = pd.concat(parts).sort_values("user", kind="stable")
+        marks = (ordered.index.isin(part.index) for part in (parts.test, parts.valid))
+        return MarkedRatings(ordered, *marks)
     if isinstance(split, str):
         return MarkedRatings(ratings, rows.isin(rows[:U1_TEST_ROWS]), rows.isin([]))
     _, valid, test = split_ratings(ratings, split)

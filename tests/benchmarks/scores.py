@@ -16,7 +16,9 @@ def rmse(predicted: np.ndarray, train: pd.DataFrame, held_out: pd.DataFrame) -> 
     return float(np.sqrt(np.mean((clipped - held_out["rating"].to_numpy()) ** 2)))
 
 
-def ndcg(top: pd.DataFrame, train: pd.DataFrame, held_out: pd.DataFrame) -> float:
+def ndcg(
+    top: pd.DataFrame, train: pd.DataFrame, held_out: pd.DataFrame, like: float = LIKED
+) -> float:
     """nDCG@10 of `top` (`user`, `item`, best first), over the users who have a hit to find."""
     pair = ["user", "item"]
     if len(top[pair].merge(train[pair])) or top.duplicated(pair).any():
@@ -24,7 +26,7 @@ def ndcg(top: pd.DataFrame, train: pd.DataFrame, held_out: pd.DataFrame) -> floa
             "A top ten repeats a film, or holds one that its user rated in the training rows."
         )
     discounts = 1 / np.log2(np.arange(TOP) + 2)
-    liked = held_out.loc[held_out["rating"] >= LIKED, pair]
+    liked = held_out.loc[held_out["rating"] >= like, pair]
     ranked = top[pair].assign(place=top.groupby("user").cumcount())
     hits = ranked[ranked["place"] < TOP].merge(liked)
     gained = pd.Series(discounts[hits["place"]]).groupby(hits["user"]).sum()

@@ -52,8 +52,10 @@ def score(model: Any, metric: str, train: pd.DataFrame, held_out: pd.DataFrame) 
         return round(
             scores.rmse(model.predict(held_out["user"], held_out["item"]), train, held_out), 5
         )
+    top = model.recommend(train["user"].unique(), k=scores.TOP)
+    # The next film is a hit whatever its rating.
     return round(
-        scores.ndcg(model.recommend(train["user"].unique(), k=scores.TOP), train, held_out), 5
+        scores.ndcg(top, train, held_out, -np.inf if metric == "next" else scores.LIKED), 5
     )
 
 
@@ -104,6 +106,22 @@ def chain(contender: ModuleType, split: MarkedRatings, runs: list[Row]) -> Itera
             "seconds": float(f"{seconds:.4g}"),
             "cores_used": 1.0,
         }
+
+
+def climb(
+    contender: ModuleType, split: MarkedRatings, runs: list[Row], stage: str
+) -> Iterator[Row]:
+    """Score a peer on the next film as it trains, until each run's `limit` in seconds."""
+    train, held_out = split.stage(stage)
+    for settings in runs:
+        for seconds, epochs, model in contender.climb(train, **settings):
+            reached = score(model, "next", train, held_out)
+            yield {
+                "settings": settings,
+                stage: reached,
+                "epochs": epochs,
+                "seconds": round(seconds),
+            }
 
 
 def lists(contender: ModuleType, split: MarkedRatings, runs: list[Row]) -> Iterator[Row]:
@@ -165,6 +183,7 @@ TASKS: list[Callable[..., Iterator[Row]]] = [
     validate,
     race,
     chain,
+    climb,
     lists,
     top_ten,
     load,

@@ -67,5 +67,9 @@ def test_rating_films_in_lesson_10_changes_the_picks(page, lab_url, course):
         expect(rows.first).to_contain_text(title)
         rows.first.get_by_role("button", name="5", exact=True).click()
         expect(picks).not_to_have_text(before)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    first, last = (rows.first.get_by_role("button").nth(n).bounding_box() for n in (0, -1))
+    assert first["y"] == last["y"]
+    assert picks.locator("tr").nth(5).bounding_box()["y"] - search.bounding_box()["y"] < 450
     expect(picks).to_contain_text("Beauty and the Beast")
     assert (course / "my_work" / "my_ratings.json").is_file()

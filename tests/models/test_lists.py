@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from collab_course.models.kinds import kind_names
 from lesson_utils import Popularity, fit, ndcg_at_k, split_ratings
+from tests.models import UNORDERED
 
 STAR_WARS, EMPIRE, TOY_STORY, TOY_STORY_2 = 260, 1196, 1, 3114
 ACTION = [STAR_WARS, EMPIRE, 2571, 589, 1200]
@@ -34,7 +34,7 @@ def lead_over_popularity(model, split, like=4):
     return np.divide(*(ndcg_at_k(picks, split.valid, like=like).mean() for picks in (ours, theirs)))
 
 
-@pytest.mark.parametrize("kind", kind_names())
+@pytest.mark.parametrize("kind", UNORDERED)
 def test_lists_beat_popularity_by_half_and_no_obscure_film_fills_them(kind, trained, split):
     model = trained(kind)
     assert 1.5 < lead_over_popularity(model, split) < 2.5
@@ -43,7 +43,7 @@ def test_lists_beat_popularity_by_half_and_no_obscure_film_fills_them(kind, trai
     assert max(obscure.value_counts(), default=0) < len(model.users) / 4
 
 
-@pytest.mark.parametrize("kind", kind_names())
+@pytest.mark.parametrize("kind", UNORDERED)
 def test_newcomers_with_opposite_tastes_share_at_most_four(kind, trained):
     lists = [
         set(trained(kind).recommend_for(dict.fromkeys(loved, 5) | dict.fromkeys(hated, 1))["item"])

@@ -7,7 +7,8 @@ from collab_course.models.factors import FactorScorer
 from collab_course.models.fitting import fit
 from collab_course.models.kinds import kind_names
 from collab_course.models.recommender import load_model
-from collab_course.taught.recommend_for_you import Belief, fold_in, update
+from collab_course.taught.folding_in import Belief, fold_in, update
+from tests.models import ORDERED, timed
 
 ITEMS = np.arange(1, 41)
 ODD, EVEN = ITEMS[::2], ITEMS[1::2]
@@ -37,7 +38,7 @@ def two_camps():
 
 @pytest.fixture(scope="module", params=kind_names())
 def model(request, two_camps):
-    return fit(request.param, two_camps, movies=MOVIES)
+    return fit(request.param, timed(two_camps), movies=MOVIES)
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,8 @@ def mf(two_camps):
 
 
 def test_picks_follow_the_newcomers_taste(model):
+    if model.kind in ORDERED:
+        pytest.skip("these follow what was watched, and have tests of their own")
     picks = model.recommend_for(LIKES_ODD, k=8, by="rating")
     assert len(picks) == 8
     assert picks["score"].is_monotonic_decreasing

@@ -11,13 +11,14 @@ from collab_course.models import lists, scorer
 from collab_course.models.kinds import kind_names, scorer_class
 from collab_course.models.top_k import top_k
 from lesson_utils import fit, rmse, split_ratings
+from tests.models import timed
 
 RATING_KINDS = [kind for kind in kind_names() if scorer_class(kind).predicts_ratings]
 
 
 @pytest.fixture(scope="module")
 def split(small_ratings):
-    return split_ratings(small_ratings)
+    return split_ratings(timed(small_ratings))
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +71,7 @@ def test_recommend_agrees_with_predict(kind, trained, split):
 @pytest.mark.parametrize("kind", kind_names())
 def test_two_delighted_raters_do_not_make_a_recommendation(kind, split):
     cult = pd.DataFrame({"user": [100, 101] * 20, "item": np.arange(40) // 2 + 9000, "rating": 5.0})
-    model = fit(kind, pd.concat([split.train, cult]))
+    model = fit(kind, timed(pd.concat([split.train, cult])))
     assert model.recommend(model.users)["item"].max() < 9000
 
 
@@ -78,7 +79,7 @@ def test_two_delighted_raters_do_not_make_a_recommendation(kind, split):
 def test_thirty_ratings_train_with_a_warning(kind, small_ratings):
     few = small_ratings.query("user < 106").groupby("user").sample(5, random_state=0)
     with pytest.warns(UserWarning, match="30 ratings, the scores mean little"):
-        model = fit(kind, few)
+        model = fit(kind, timed(few))
     picks = model.recommend(100, k=1000)
     assert len(picks) == few["item"].nunique() - 5
     assert np.isfinite(picks["score"]).all()

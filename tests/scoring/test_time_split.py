@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from collab_course.scoring.splits import split_by_time
+from collab_course.scoring.splits import split_by_time, split_last
 
 
 def rated_at(times):
@@ -43,3 +43,18 @@ def test_times_as_text_are_parsed_or_refused(small_ratings):
     assert written.test.index.equals(as_dates.test.index)
     with pytest.raises(ValueError, match=r"text, such as '06/01/2023'.*pd.to_datetime"):
         split_by_time(small_ratings.assign(timestamp=days.dt.strftime("%m/%d/%Y").tolist()))
+
+
+def test_the_last_rows_are_held_out_and_ties_are_shuffled_by_the_seed(embedded):
+    ratings = embedded.ratings
+    split = split_last(ratings, seed=1)
+    shuffled = ratings.iloc[np.random.default_rng(1).permutation(len(ratings))]
+    by_user = shuffled.sort_values(["user", "timestamp"], kind="stable").groupby("user")
+    assert split.test.equals(by_user.nth(-1)) and split.valid.equals(by_user.nth(-2))
+    assert len(split.train) == len(ratings) - 2 * 671
+    assert not split.test.equals(split_last(ratings, seed=0).test)
+
+
+def test_a_short_history_only_trains():
+    rows = {"user": list("aabbb"), "item": [1, 2, 1, 1, 1], "rating": 1, "timestamp": range(5)}
+    assert [list(part.index) for part in split_last(pd.DataFrame(rows))] == [[0, 1, 2], [3], [4]]

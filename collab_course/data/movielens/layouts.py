@@ -1,6 +1,7 @@
 """Parsers for the three file layouts that MovieLens releases come in."""
 
 import html
+import re
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import pyarrow as pa
 from pyarrow import csv
 from tqdm.utils import CallbackIOWrapper
 
+from collab_course.data.tables.delimited import decode
 from collab_course.progress import progress
 
 Location = Path | zipfile.Path
@@ -39,31 +41,31 @@ def read_release(name: str, folder: Location) -> Tables:
     if name == "ml-100k":
         return read_100k(folder)
     if name == "ml-1m":
-        return read_colons(folder, "latin-1")._replace(users=read_1m_users(folder))
+        return read_colons(folder)._replace(users=read_1m_users(folder))
     if name == "ml-10m":
-        return read_colons(folder, "utf-8")
+        return read_colons(folder)
     return read_commas(folder)
 
 
 def read_100k(folder: Location) -> Tables:
     genres = ML_100K_GENRES.split("|")
     columns = ["item", "title", "released", "video", "url", "unknown", *genres]
-    films = read_fields(folder / "u.item", "|", columns, "latin-1")
+    films = read_fields(folder / "u.item", "|", columns)
     flags = (films[genres] == "1").to_numpy()
     films["genres"] = ["|".join(pd.Index(genres)[row]) for row in flags]
-    people = read_fields(folder / "u.user", "|", ["user", "age", "gender", "job", "zip"], "latin-1")
+    people = read_fields(folder / "u.user", "|", ["user", "age", "gender", "job", "zip"])
     ratings = read_rating_rows(folder / "u.data", "\t")
     return Tables(ratings, split_years(films), tidy_users(people))
 
 
-def read_colons(folder: Location, encoding: str) -> Tables:
-    films = read_fields(folder / "movies.dat", "::", ["item", "title", "genres"], encoding)
+def read_colons(folder: Location) -> Tables:
+    films = read_fields(folder / "movies.dat", "::", ["item", "title", "genres"])
     return Tables(read_rating_rows(folder / "ratings.dat", "::"), split_years(films))
 
 
 def read_1m_users(folder: Location) -> pd.DataFrame:
     columns = ["user", "gender", "age", "job", "zip"]
-    people = read_fields(folder / "users.dat", "::", columns, "latin-1")
+    people = read_fields(folder / "users.dat", "::", columns)
     people["job"] = people["job"].astype(int).map(dict(enumerate(ML_1M_JOBS.split("|"))))
     return tidy_users(people)
 
@@ -101,12 +103,10 @@ def read_rating_rows(path: Location, separator: str, header_rows: int = 0) -> pd
     return table.to_pandas()
 
 
-def read_fields(path: Location, separator: str, columns: list[str], encoding: str) -> pd.DataFrame:
+def read_fields(path: Location, separator: str, columns: list[str]) -> pd.DataFrame:
     """A small table of text, with no header and no quoting."""
-    lines = path.read_bytes().splitlines()
-    return pd.DataFrame(
-        [line.decode(encoding).split(separator) for line in lines if line], columns=columns
-    )
+    lines = re.findall(r"[^\r\n]+", decode(path.read_bytes())[0])
+    return pd.DataFrame([line.split(separator) for line in lines], columns=columns)
 
 
 def split_years(films: pd.DataFrame) -> pd.DataFrame:

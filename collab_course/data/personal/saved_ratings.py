@@ -1,15 +1,13 @@
 """The ratings that a learner makes in the widget, kept in one small JSON file."""
 
 import json
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
-from collab_course.data.movielens.loading import MovieLens
-from collab_course.data.personal.reading import has_usual_ids, scale_of, to_stars
-from collab_course.data.personal.titles import TITLE_AND_YEAR, Catalogue, Wanted, names_in
+from collab_course.data.movielens.films import Films, has_usual_ids
+from collab_course.data.personal.titles import TITLE_AND_YEAR, Wanted, catalogue_of, names_in
 from collab_course.files import replacing
 
 FORMAT = 1
@@ -33,18 +31,14 @@ class SavedRatings:
     Each call reads the file afresh, so two open notebooks do not undo each other's ratings.
     """
 
-    def __init__(self, path: Path, data: MovieLens) -> None:
-        self.path, self.data, self.scale = path, data, scale_of(data)
-
-    @cached_property
-    def catalogue(self) -> Catalogue:
-        return Catalogue(self.data)
+    def __init__(self, path: Path, data: Films) -> None:
+        self.path, self.data = path, data
 
     @property
     def ratings(self) -> dict[int, float]:
         """Stars by item id on `data`'s scale, oldest first."""
         items = ((self.item_of(entry), entry.stars) for entry in self.read())
-        return {item: to_stars(s / TOP, self.scale) for item, s in items if item is not None}
+        return {item: self.data.to_stars(s / TOP) for item, s in items if item is not None}
 
     @property
     def waiting(self) -> int:
@@ -63,12 +57,12 @@ class SavedRatings:
         self.write(entries)
 
     def item_of(self, entry: Click) -> int | None:
-        if has_usual_ids(entry.release) == has_usual_ids(self.data.name):
+        if has_usual_ids(entry.release) == self.data.has_usual_ids:
             return entry.item if entry.item in self.data.movies.index else None
         return None if entry.has_namesake else self.by_title(entry.title, entry.year)
 
     def by_title(self, title: str, year: int | None) -> int | None:
-        found = self.catalogue.find_by_name(Wanted(tuple(names_in(title)), year))
+        found = catalogue_of(self.data).find_by_name(Wanted(tuple(names_in(title)), year))
         return found.item if found.verdict == TITLE_AND_YEAR else None
 
     def read(self) -> list[Click]:

@@ -1,17 +1,23 @@
 """Finding the film that a typed title means, and saying so when that is in doubt."""
 
+import csv
+import functools
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from collab_course.data.movielens.loading import MovieLens
+from collab_course.data.movielens.films import Films
+from collab_course.data.movielens.labels import ARTICLES
 
-ARTICLES = "the|a|an|le|la|les|l|el|los|las|il|lo|i|der|die|das|un|une|o|os|de|het|den|det|en"
+# The names under which sites export some famous films, where MovieLens has another.
+OTHER_NAMES = Path(__file__).with_name("other_names.csv")
+OFFER = re.compile(r"(.+?)(?: \(\d{4}\))? \[(\d+)\]")
 TRAILING_ARTICLE = re.compile(rf"^(.+?), ({ARTICLES})'?(?=$|:| \()")
 OTHER_NAME = re.compile(r" \((?:a\.k\.a\.? )?((?:[^()]|\([^()]*\))+)\)$")
 YEAR = r"(?:18|19|20)\d\d"
@@ -40,6 +46,8 @@ TITLES_PER_CHUNK = 500
 
 TITLE_AND_YEAR, YEAR_OUT, TITLE_ALONE = "title and year", "title, a year out", "title alone"
 AMBIGUOUS, DOUBTFUL, NOT_FOUND = "ambiguous", "doubtful", "not found"
+BY_ID, OTHER_ID, ACCEPTED = "id", "title and year, though its id differs", "your choice"
+NEWER, NOT_A_FILM = "newer than the data", "not a film"
 
 
 class Name(NamedTuple):
@@ -92,9 +100,9 @@ class Found(NamedTuple):
 class Catalogue:
     """The films of a data set, indexed by every name that they go by."""
 
-    def __init__(self, data: MovieLens) -> None:
-        movies = data.movies
-        self.counts: Counter[int] = Counter(data.ratings["item"].value_counts().to_dict())
+    def __init__(self, data: Films) -> None:
+        movies, self.labels = data.movies, data.labels
+        self.counts: Counter[int] = Counter(data.tallies["ratings"].to_dict())
         self.titles: dict[int, str] = movies["title"].to_dict()
         self.years: dict[int, int] = movies["year"].dropna().astype(int).to_dict()
         self.by_name: dict[str, list[tuple[int, str]]] = defaultdict(list)
@@ -108,16 +116,35 @@ class Catalogue:
                     self.by_name[name.loose].append((item, name.exact))
                 for word in name.words:
                     self.by_word[word].add(item)
+        self.last_year = max(self.years.values(), default=np.inf)
+        with OTHER_NAMES.open(encoding="utf-8") as file:
+            for row in csv.DictReader(file):
+                name, listed = (
+                    name_of(row["exported"]),
+                    self.named([name_of(row["movielens"]).loose]),
+                )
+                for item in self.near(listed, int(row["year"]), YEARS_OUT_TAKEN):
+                    self.by_name[name.loose].append((item, name.exact))
 
     def find(self, wanted: Sequence[Wanted]) -> list[Found]:
+        pasted = [self.as_offered(film.titles[0]) for film in wanted]
         wanted = [self.with_year_split(film) for film in wanted]
-        found = [self.find_by_name(film) for film in wanted]
+        found = [offer or self.find_by_name(f) for offer, f in zip(pasted, wanted, strict=True)]
         missing = [place for place, film in enumerate(found) if film.verdict == NOT_FOUND]
         alike = self.spelt_like([name_of(wanted[place].titles[0]).loose for place in missing])
         for place, names in zip(missing, alike, strict=True):
             if offers := self.offers_for(wanted[place], names):
                 found[place] = Found(None, DOUBTFUL, offers)
+            elif (wanted[place].year or 0) > self.last_year:
+                found[place] = Found(None, NEWER)
         return found
+
+    def as_offered(self, typed: str) -> Found | None:
+        """The film in an offer that was pasted as shown, such as "Emma (1996) [838]"."""
+        found = OFFER.fullmatch(typed)
+        if found and self.labels.get(int(found[2]), "").startswith(found[1]):
+            return Found(int(found[2]), BY_ID)
+        return None
 
     def with_year_split(self, film: Wanted) -> Wanted:
         if film.year is not None or name_of(film.titles[0]).loose in self.by_name:
@@ -128,11 +155,13 @@ class Catalogue:
     def search(self, typed: str) -> list[int]:
         """Films for a half-typed title: those so named, then with its words, then spelt like it."""
         title, year = split_year(typed.strip())
+        (title,), year = self.with_year_split(Wanted((title,), year))
         name = name_of(title)
         if not name.loose:
             return []
-        begun = self.named(known for known in self.by_name if name.loose in known)
-        tiers = [self.named([name.loose]), self.holding(name.words) + begun]
+        within = [known for known in self.by_name if name.loose in known]
+        begun = self.named(known for known in within if known.startswith(name.loose))
+        tiers = [self.named([name.loose]), self.holding(name.words) + begun, self.named(within)]
         tiers.append(self.named(next(self.spelt_like([name.loose]))))
         in_order = (item for tier in tiers for item in self.best_known_first(tier))
         return self.near(list(dict.fromkeys(in_order)), year, YEARS_OUT_TAKEN)
@@ -178,6 +207,8 @@ class Catalogue:
         offers = self.near(namesakes, wanted.year, YEARS_OUT_OFFERED)
         offers += [item for item in namesakes if item not in self.years]
         offers += self.near(others + self.named(spelt_alike), wanted.year, YEARS_OUT_TAKEN)
+        if not offers and (wanted.year or np.inf) < self.last_year:  # the year may be a slip
+            offers = self.best_known_first(namesakes)
         return tuple(dict.fromkeys(offers))[:MOST_OFFERS]
 
     def named(self, loose_names: Iterable[str]) -> list[int]:
@@ -206,3 +237,9 @@ class Catalogue:
             ):
                 places = scores.nonzero()[0]
                 yield [known[place] for place in places[np.argsort(-scores[places], kind="stable")]]
+
+
+@functools.lru_cache(maxsize=2)
+def catalogue_of(data: Films) -> Catalogue:
+    """Indexing ml-32m's titles takes a second or two, so it is done once."""
+    return Catalogue(data)

@@ -1,109 +1,119 @@
-"""A grid of ratings: recognising one, and turning it into a row for each filled cell."""
+"""A grid of ratings, as a row for each filled cell, without its averages and notes."""
 
+import re
+
+import numpy as np
 import pandas as pd
 
-from collab_course.data.tables.cells import HEADER_SEARCH_ROWS, TextTable, counts_from
-from collab_course.data.tables.column_names import best_named
-from collab_course.data.tables.numbers import is_blank, is_number, sizes
+from collab_course.data.tables.column_names import Column, best_named, places_of, under_header
+from collab_course.data.tables.table import Table
+from collab_course.data.tables.values import BLANKS, NUMBER, is_blank, to_floats
 
-SAMPLE_ROWS = 1000
-SAMPLE_CELLS = 200_000
-
-
-def grid_header(table: TextTable) -> int:
-    """The first line that has a label over every column that is used further down."""
-    used = (table.cells.head(HEADER_SEARCH_ROWS).to_numpy() != "").any(axis=0).sum()
-    return table.first_with(filled=max(2, used - 1))
-
-
-def labelled_grid(table: TextTable) -> TextTable:
-    line = grid_header(table)
-    grid = table.below_header(line)
-    top = pd.Series([name for name in grid.cells.columns[1:] if name], dtype="string[pyarrow]")
-    if is_number(top).all() and top.duplicated().any():
-        raise table.error(
-            "the top row holds repeated numbers, not names. If the grid has no labels, pass "
-            "header=False, and its rows and columns will be numbered.",
-            line,
-        )
-    return grid
+ROLES = ("user", "item")
+SUMMING = "total|totals|sum|average|averages|avg|mean|median|overall|count|number|read|seen|watched"
+BESIDE = "grand|club|group|our|of|per|ratings?|scores?|stars|votes|users?|items?|books?|films?"
+# Every word must be one of these, so that "Mean Girls" and "Total Recall" stay films.
+SUMMARY = re.compile(rf"all|(?:(?:{BESIDE})\W+)*(?:{SUMMING})(?:\W+(?:{SUMMING}|{BESIDE}))*\W*")
+FROM_FORMS = "|timestamp|e-?mail(?: address)?"  # and pandas' unnamed row numbers
+NOTES = re.compile(f"{FROM_FORMS}|notes?|comments?|date")
+# How many cells must agree before a coincidence is unlikely, and how far a mean may be rounded.
+LEAST_EVIDENCE, ROUNDING = 4, 0.051
 
 
-def side_place(names: list[str], below: pd.DataFrame, role: str) -> int:
-    """The column of labels: one that is named for the role, or else the first in use."""
-    sample = below.head(SAMPLE_ROWS)
-    for place in best_named(role, names):
-        after_index = place == 1 and not names[0] and counts_rows(sample.iloc[:, 0])
-        if after_index or holds_text(sample.iloc[:, place]):
-            return place
-    used = (
-        place for place, name in enumerate(names) if name or (sample.iloc[:, place] != "").any()
-    )
-    return next(used, 0)
+def first_full_row(table: Table, spare: int = 0) -> int:
+    """The first row below any titles: the first that fills all but `spare` of the columns."""
+    filled = [sum(map(bool, row)) for row in table.cells.top]
+    least = min(max(2, max(filled) - spare), max(filled))
+    return next(at for at, count in enumerate(filled) if count >= least)
 
 
-def holds_text(column: pd.Series) -> bool:
-    return bool((~is_number(column) & ~is_blank(column)).mean() > 0.5)
+def side_of(top: list[list[str]], down: str, given: Column = None) -> int:
+    """The column of labels: one that is named for its role, or else the first in use."""
+    used = [at for row in top for at, cell in enumerate(row) if cell]
+    return next(iter(places_of(down, given, top[0])), min(used))
 
 
-def counts_rows(column: pd.Series) -> bool:
-    return counts_from(0, column) or counts_from(1, column)
-
-
-def places_beside(side: int, below: pd.DataFrame) -> list[int]:
-    """The other columns, less what forms and pandas put first: times, addresses, row numbers."""
-    sample = below.head(SAMPLE_ROWS)
-    before = [
-        place
-        for place in range(side)
-        if not holds_text(sample.iloc[:, place]) and not counts_rows(sample.iloc[:, place])
-    ]
-    return [*before, *range(side + 1, below.shape[1])]
-
-
-def is_grid(table: TextTable, strictly: bool = False) -> bool:
-    """Labels along the top, distinct labels down the side, and numbers with blanks between."""
-    cells = table.from_line(grid_header(table)).cells
-    cells = cells.head(max(HEADER_SEARCH_ROWS, min(SAMPLE_ROWS, SAMPLE_CELLS // cells.shape[1])))
-    side = side_place(cells.iloc[0].tolist(), cells.iloc[1:], "user")
-    sample = cells.to_numpy()[:, [side, *places_beside(side, cells.iloc[1:])]]
-    sample = sample[:, (sample != "").any(axis=0)]
-    if min(sample.shape) < 3 or pd.Index(sample[:, 0]).has_duplicates:
+def is_grid(table: Table) -> bool:
+    """As in lesson 01: people down the side, once each, and blanks among the numbers between."""
+    names, *rows = table.cells.top[first_full_row(table, spare=1) :]
+    side = side_of([names, *rows], "user")
+    if names[side] and not best_named("user", names):
         return False
-    corner, inside = sample[0, 0], pd.Series(sample[1:, 1:].ravel(), dtype="string[pyarrow]")
-    blank = is_blank(inside).to_numpy(bool)
-    if blank.all() or is_number(inside[~blank]).mean() < 0.8:
+    if best_named("item", names) and best_named("rating", names):
         return False
-    largest = sizes(inside).max()
-    if largest > 100:  # ids or times, so these are columns of another kind of table
-        return False
-    gappy_columns = blank.reshape(len(sample) - 1, -1).any(axis=0).sum()
-    if strictly:
-        return bool(gappy_columns > 2)
-    if gappy_columns > 1 and best_named("item", [corner]):
-        raise table.error(
-            f"it is a grid with {corner!r} in the corner. Say what runs down the side: "
-            "layout='items down' or layout='users down'."
-        )
-    if corner == "" or best_named("user", [corner]):
-        return bool(gappy_columns > 1 or (largest <= 10 and sample.shape[1] > 3 + (corner == "")))
-    return bool(gappy_columns > 1 and not is_number(pd.Series([corner])).any())
+    rows = [row + [""] * (len(names) - len(row)) for row in rows]
+    labels, *columns = ([row[at] for row in rows] for at in (side, *range(len(names))))
+    gappy = [cells for cells in columns if any(cell.lower() in BLANKS for cell in cells)]
+    numeric = [cells for cells in gappy if any(re.fullmatch(NUMBER, cell) for cell in cells)]
+    return len(set(labels)) == len(labels) and len(numeric) > 1
 
 
-def grid_cells(grid: TextTable, down: str, side: int | None) -> pd.DataFrame:
-    """The filled cells beside column `side`, in reading order.
-
-    With no `side`, each row goes by its line number.
-    """
-    places = range(grid.cells.shape[1]) if side is None else places_beside(side, grid.cells)
-    columns = [grid.cells.iloc[:, place] for place in places]
+def grid_cells(table: Table, down: str, side: Column, labelled: bool) -> tuple[Table, pd.DataFrame]:
+    """With no labels, rows go by their line, and columns by their place."""
+    start = first_full_row(table, spare=1) if labelled else 0
+    if labelled:
+        grid = under_header(table, start)
+        top = pd.Series(grid.names[1:], dtype="string[pyarrow]")
+        if to_floats(top).notna().all() and top.duplicated().any():
+            raise grid.error("the top row holds repeated numbers, not labels.", {"header": False})
+    else:
+        grid = table.body(0, [str(place) for place in range(table.cells.widths.max())])
+    if side is not None and not places_of(down, side, grid.names):
+        raise grid.error(f"{down}={side!r} is not among the columns.", {down: None})
+    columns = [grid.column(place) for place in range(len(grid.names))]
+    labels = columns[0].index.to_series().astype(columns[0].dtype)
+    if labelled or side is not None:
+        labels = columns.pop(side_of([list(grid.names), *table.cells.top[start + 1 :]], down, side))
     filled = [column[column != ""] for column in columns]
-    if not sum(map(len, filled)):
-        raise grid.error("it holds no ratings.")
-    cells = pd.DataFrame({"rating": pd.concat(filled)})
-    text = cells["rating"].dtype
-    labels = grid.cells.index.to_series().astype(text) if side is None else grid.cells.iloc[:, side]
+    cells = pd.concat(filled or [labels[:0]]).to_frame("rating")
     cells[down] = labels.loc[cells.index].array
-    names = pd.array([str(column.name) for column in columns], text)
+    names = pd.array([column.name for column in columns], labels.dtype)
     cells["item" if down == "user" else "user"] = names.repeat(list(map(len, filled)))
-    return cells[["user", "item", "rating"]].sort_index(kind="stable")
+    return grid, cells[["user", "item", "rating"]].sort_index(kind="stable")
+
+
+def labelled_extras(cells: pd.DataFrame, across: str) -> list[str]:
+    """The rows and columns whose labels say that they are summaries or notes."""
+    extras = [label for label in cells[across].unique() if NOTES.fullmatch(label.casefold())]
+    for role, other in ROLES, ROLES[::-1]:
+        filled = cells[role].value_counts(sort=False)
+        # A user called "mean" has rated few of the items, but a summary covers them.
+        covering = filled.index[2 * filled >= cells[other].nunique()]
+        extras += [label for label in covering if SUMMARY.fullmatch(label.casefold())]
+    return list(dict.fromkeys(extras))
+
+
+def require_only_ratings(
+    grid: Table, cells: pd.DataFrame, across: str, ignore: list[str], keep: list[str]
+) -> None:
+    """Ask about a row or column whose label says nothing, but whose values look like no ratings."""
+    codes, distinct = pd.factorize(cells["rating"])
+    stars = to_floats(pd.Series(distinct)).to_numpy()[codes]
+    filled, known = ~is_blank(pd.Series(distinct)).to_numpy(bool)[codes], np.isfinite(stars)
+    worded = set(cells.loc[filled & ~known, across]) - set(cells.loc[known, across].unique())
+    found = [(sorted(worded), "holds no numbers")]
+    if known.any():
+        places, labels = zip(*(pd.factorize(cells.loc[known, r]) for r in ROLES), strict=True)
+        for own, other in (1, 0), (0, 1):
+            odd = oddities(stars[known], places[own], places[other])
+            found += [(list(labels[own][suspects]), look) for suspects, look in odd]
+    for suspects, look in found:
+        if new := [label for label in suspects if label not in keep]:
+            cures = {"ignore": ignore + new}, {"keep": keep + new}
+            raise grid.error(f"{new[0]!r} {look}. Does it hold ratings?", *cures)
+
+
+def oddities(stars: np.ndarray, own: np.ndarray, other: np.ndarray) -> list[tuple[np.ndarray, str]]:
+    """Which lines of the grid are odd in each way. A cell is on line `own`, and crosses `other`."""
+    by_line, crossings = pd.Series(stars).groupby(own), other.max() + 1
+    nearly_full = by_line.size() >= max(3, 0.9 * crossings)
+    towering = by_line.median() > 2 * by_line.max().abs().median()
+    found = [((nearly_full & towering).to_numpy(), "holds far larger numbers than the rest")]
+    varied = (by_line.std() > 0).to_numpy()
+    count, total = np.bincount(other)[other] - 1, np.bincount(other, stars)[other] - stars
+    for name, summary in {"mean": total / count.clip(min=1), "sum": total, "count": count}.items():
+        agreeing = np.bincount(own, (np.abs(stars - summary) < ROUNDING) & (count > 1))
+        # The corner, where two summaries meet, may disagree.
+        sums_up = varied & (agreeing >= max(LEAST_EVIDENCE, crossings - 1))
+        found.append((sums_up, f"looks like the {name} of the rest"))
+    return found

@@ -1,12 +1,10 @@
 """How large a learner's table may be. ml-32m has 32 million rows of 4 cells, in 0.9 GB."""
 
+from collab_course.data.tables.questions import TableError
+
 MAX_BYTES = 1_500_000_000  # on disk, and again once unpacked
 MAX_ROWS = 40_000_000
 MAX_CELLS = 250_000_000
-
-
-class TableError(ValueError):
-    """A file that cannot be read, or could be read in two ways. The message gives the cure."""
 
 
 def require_size(size: int, what: str) -> None:

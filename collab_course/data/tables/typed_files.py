@@ -1,57 +1,60 @@
-"""Workbooks and Parquet files, with each value turned into the text that a CSV would hold."""
+"""Workbooks, Parquet and JSON lines, with each value as the text that a CSV would hold."""
 
 import contextlib
 import io
 import re
 import zipfile
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from openpyxl.utils import column_index_from_string
-from pyarrow import parquet
+from pyarrow import json, parquet
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from collab_course.data.tables.archives import DAMAGE, ZIP
-from collab_course.data.tables.delimited import Fields
-from collab_course.data.tables.limits import TableError, require_shape, require_size
+from collab_course.data.tables.cells import TEXT, TOP_ROWS, Cells, followed_by, from_rows
+from collab_course.data.tables.limits import require_shape, require_size
+from collab_course.data.tables.questions import TableError
 
 PARQUET, OLD_EXCEL = b"PAR1", b"\xd0\xcf\x11\xe0"
+SHEET_RANGE = re.compile(rb'dimension ref="\w+:([A-X]?[A-Z]{1,2})(\d+)"')
 
 
-def read_sheet(content: bytes, name: str | None) -> tuple[Fields, str, list[str]]:
-    """The named sheet or the first that is filled, its name, and all filled, visible sheets."""
-    if content.startswith(ZIP):
-        require_small_sheets(content)
-    try:
+def read_sheets(content: bytes, name: str | None) -> dict[str, Cells]:
+    """The named sheet, or all that are visible."""
+    with explaining_damage("workbook"):
+        if content.startswith(ZIP):
+            require_no_stray_cell(zipfile.ZipFile(io.BytesIO(content)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        if name is not None and name not in book.sheet_names:
-            raise TableError(f"It has no sheet {name!r}. Its sheets are {book.sheet_names}.")
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        wanted = [name] if name else shown
-        sheets = {each: book.get_sheet_by_name(each, load_merged_cells=False) for each in wanted}
-        filled = [each for each, sheet in sheets.items() if sheet.height]
-        if not filled:
-            raise TableError("It is empty.")
-        rows = sheets[filled[0]].to_python(skip_empty_area=False, preserve_errors=True)
-    except CalamineError as error:
-        raise TableError(f"The workbook is damaged or locked ({error}).") from error
-    values = pa.array([cell_text(cell) for row in rows for cell in row], pa.large_string())
-    fields = Fields(values, np.full(len(rows), len(rows[0])), np.arange(1, len(rows) + 1))
-    return fields, filled[0], filled
+        if name is not None and name not in book.sheet_names:
+            raise TableError(f"It has no sheet {name!r}.", *({"sheet": each} for each in shown))
+        sheets = {}
+        for each in [name] if name else shown:
+            sheet = book.get_sheet_by_name(each, load_merged_cells=False)
+            rows = sheet.to_python(preserve_errors=True)
+            first = (sheet.start or (0, 0))[0] + 1
+            sheets[each] = from_rows(enumerate((list(map(cell_text, r)) for r in rows), first))
+        return sheets
 
 
-def require_small_sheets(content: bytes) -> None:
-    """One stray cell in a far corner makes a sheet too large to hold, so check its stated range."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        for part in archive.namelist():
-            if part.startswith("xl/worksheets/"):
-                start = b""
-                with contextlib.suppress(*DAMAGE), archive.open(part) as file:
-                    start = file.read(4096)
-                if found := re.search(rb'dimension ref="\w+:([A-X]?[A-Z]{1,2})(\d+)"', start):
-                    require_shape(int(found[2]), column_index_from_string(found[1].decode()))
+def require_no_stray_cell(archive: zipfile.ZipFile) -> None:
+    """A sheet is held whole, blanks and all, so one cell in a far corner can take gigabytes."""
+    for part in archive.infolist():
+        if part.filename.startswith("xl/worksheets/") and not part.is_dir():
+            with archive.open(part) as file:
+                if not (found := SHEET_RANGE.search(file.read(4096))):
+                    continue
+            column, row = found[1].decode(), int(found[2])
+            if row * column_index_from_string(column) > 2e6 + 100 * part.file_size:
+                raise TableError(
+                    f"A sheet reaches {column}{row}, yet is nearly empty. Delete the stray cell "
+                    "(Ctrl+End finds it), or copy the table to a new workbook."
+                )
+            require_shape(row, column_index_from_string(column))
 
 
 def cell_text(cell: Any) -> str:
@@ -61,32 +64,56 @@ def cell_text(cell: Any) -> str:
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 
-def read_parquet(content: bytes) -> list[pa.Array]:
-    """Each column, with its name on top."""
-    try:
+def read_parquet(content: bytes) -> Cells:
+    with explaining_damage("Parquet file"):
         file = parquet.ParquetFile(pa.BufferReader(content))
-        facts = file.metadata
-        require_shape(facts.num_rows, facts.num_columns)
-        groups = map(facts.row_group, range(facts.num_row_groups))
-        require_size(sum(group.total_byte_size for group in groups), "Its unpacked size")
-        table = file.read()
-        table.validate(full=True)
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise TableError(f"The Parquet file is damaged or cut short ({error}).") from error
-    return [
-        pa.concat_arrays([pa.array([name], pa.large_string()), *column_text(column).chunks])
-        for name, column in zip(table.column_names, table.columns, strict=True)
-    ]
+        names = file.schema_arrow.names
+        top = pa.Table.from_batches(islice(file.iter_batches(TOP_ROWS), 1), file.schema_arrow)
+        top.validate(full=True)
+
+    def column(place: int) -> pa.ChunkedArray:
+        batches, size = [], 0
+        with explaining_damage("Parquet file"):
+            for batch in file.iter_batches(2**13, columns=[names[place]]):
+                require_size(size := size + batch.nbytes, f"The column {names[place]!r} so far")
+                batch.validate(full=True)
+                batches.append(batch.column(0))
+            return pa.chunked_array(batches, file.schema_arrow.types[place])
+
+    return named_columns(top, column, file.metadata.num_rows)
 
 
-def column_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def read_json_lines(text: bytes) -> Cells:
+    with explaining_damage("file of JSON lines"):
+        table = json.read_json(pa.BufferReader(text))
+    return named_columns(table[:TOP_ROWS], table.column, len(table))
+
+
+def named_columns(top: pa.Table, column: Callable[[int], Any], rows: int) -> Cells:
+    header, shape = from_rows([(0, top.column_names)]), (rows, top.num_columns)
+    cells = followed_by(header, lambda place: as_text(column(place)), 1, shape)
+    first_rows = zip(*(as_text(each).to_pylist() for each in top.columns), strict=True)
+    return cells._replace(top=[*cells.top, *map(list, first_rows)])
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_timestamp(column.type):
         column = column.cast(pa.timestamp(column.type.unit))  # as UTC
     if pa.types.is_floating(column.type):
         column = pc.if_else(pc.is_nan(column), None, column)
         with contextlib.suppress(pa.ArrowInvalid):  # whole numbers must not gain an exponent
             column = column.cast(pa.int64())
+    if pa.types.is_list(column.type) and pa.types.is_string(column.type.value_type):
+        column = pc.binary_join(column, "|")
     try:
-        return column.cast(pa.large_string()).fill_null("")
-    except pa.ArrowException:  # lists, images and the like, which no ratings table needs
-        return pa.chunked_array([pa.repeat(pa.scalar("", pa.large_string()), len(column))])
+        return column.cast(TEXT).fill_null("")
+    except pa.ArrowException:  # images and the like, which no ratings table needs
+        return pa.chunked_array([[""] * len(column)], TEXT)
+
+
+@contextlib.contextmanager
+def explaining_damage(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (*DAMAGE, CalamineError, pa.ArrowException) as error:
+        raise TableError(f"The {what} is damaged, cut short or locked ({error}).") from error

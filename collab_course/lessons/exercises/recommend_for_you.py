@@ -4,39 +4,53 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from torch import Tensor
 
 from collab_course.lessons.exercises import Exercise
-from collab_course.lessons.exercises.probing import normal
 
-check_newcomer_bias = Exercise(
-    lambda random: (random.normal(size=random.integers(2, 7)), *random.uniform(0.1, 0.9, 2)),
-    lambda y, variance, noise: y.sum() / (len(y) + noise / variance),
+check_bias_only = Exercise(
+    lambda random: (
+        random.normal(size=(n := random.integers(2, 7), 4)),
+        random.normal(size=n),
+        random.uniform(1, 9),
+    ),
+    lambda X, y, penalty: np.array([0, 0, 0, y.sum() / (len(y) + penalty)]),
     {
-        "that is the plain mean. The prior should pull it toward zero.": lambda y, v, n: y.mean(),
-        "the penalty is upside down.": lambda y, v, noise: y.sum() / (len(y) + v / noise),
-        "these are variances already. Do not square them.": lambda y, v, noise: (
-            y.sum() / (len(y) + (noise / v) ** 2)
+        "that is the plain mean. The penalty should pull it toward zero.": lambda X, y, penalty: (
+            np.array([0, 0, 0, y.mean()])
         ),
-        "that shrinks many ratings as much as one.": lambda y, v, noise: y.mean() / (1 + noise / v),
+        "the bias is the last number, not the first.": lambda X, y, penalty: np.array(
+            [y.sum() / (len(y) + penalty), 0, 0, 0]
+        ),
+        "that is only the bias. Return a whole vector.": lambda X, y, penalty: (
+            y.sum() / (len(y) + penalty)
+        ),
+        "that shrinks many ratings as much as one.": lambda X, y, penalty: np.array(
+            [0, 0, 0, y.mean() / (1 + penalty)]
+        ),
     },
 )
 
 
-def doubts(covariance: Tensor, slopes: Tensor) -> Tensor:
-    return (slopes @ covariance * slopes).sum(dim=1)
+def shares(X: np.ndarray, y: np.ndarray, pick: np.ndarray, penalty: float) -> np.ndarray:
+    return X @ np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), pick)
 
 
-check_next_question = Exercise(
-    lambda random: ((root := normal(random, 3, 3)).T @ root, normal(random, 12, 3)),
-    lambda *given: doubts(*given).argmax(),
+check_rating_to_change = Exercise(
+    lambda random: (*(random.normal(size=n) for n in ((9, 3), 9, 3)), random.uniform(2, 9)),
+    lambda *given: np.abs(shares(*given)).argmax(),
     {
-        "that is the film with the least doubt.": lambda *given: doubts(*given).argmin(),
-        "that has the longest slopes, and ignores the belief.": lambda c, x: x.norm(dim=1).argmax(),
-        "that uses only the covariance's diagonal.": lambda c, x: (x**2 @ c.diagonal()).argmax(),
-        "that is the doubt itself. Return the number of its row.": lambda *g: doubts(*g).max(),
+        "a large negative weight moves the pick too.": lambda *given: shares(*given).argmax(),
+        "that is the largest credit, which depends on the rating as it is now. Use the weights.": (
+            lambda X, y, *rest: np.abs(shares(X, y, *rest) * y).argmax()
+        ),
+        "that is the film most like the pick, which ignores the other ratings.": (
+            lambda X, y, pick, penalty: np.abs(X @ pick).argmax()
+        ),
+        "that is the weight itself. Return the number of its row.": lambda *given: np.abs(
+            shares(*given)
+        ).max(),
     },
-    trials=24,
+    trials=32,
 )
 
 

@@ -1,6 +1,5 @@
 """Checks for lesson 11."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -21,19 +20,30 @@ def sorted_rows(answer: Answer, *arguments: Any) -> pd.DataFrame:
     return got[COLUMNS].sort_values(COLUMNS)
 
 
-def counted(squeeze: Callable[[pd.Series], pd.Series]) -> Answer:
-    return lambda events: squeeze(events.value_counts()).reset_index(name="rating")
+def halving(combine: str = "sum", base: float = 0.5, since: str = "max") -> Answer:
+    def weigh(rows: pd.DataFrame, half_life: float) -> pd.Series:
+        age = (rows["timestamp"] - rows["timestamp"].agg(since)).abs()
+        weights = base ** (age / half_life)
+        return weights.groupby(rows["item"]).agg(combine)
+
+    return weigh
 
 
-check_from_events = Exercise(
-    lambda random: (ratings_frame(random, 40, items=3)[["user", "item"]],),
-    counted(lambda n: np.log2(1 + n)),
+check_heat = Exercise(
+    lambda random: (
+        ratings_frame(random, 40, items=5).assign(timestamp=random.integers(0, 900, 40)),
+        random.uniform(50, 300),
+    ),
+    halving(),
     {
-        "those are the raw counts. Take the logarithm.": counted(lambda n: n),
-        "a single event gets 0. Add one before taking the logarithm.": counted(np.log2),
-        "that is the natural logarithm. Use base 2.": counted(np.log1p),
+        "that is the mean weight, so one new row would beat a hundred. Add them up.": halving(
+            "mean"
+        ),
+        "a weight should halve with each half-life, and yours falls by e.": halving(base=1 / np.e),
+        "ages count back from the latest row, not on from the first.": halving(since="min"),
+        "that only counts the rows.": halving(base=1),
     },
-    observe=sorted_rows,
+    observe=lambda answer, *arguments: call(answer, *arguments).sort_index(),
 )
 
 

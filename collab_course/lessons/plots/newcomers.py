@@ -20,7 +20,7 @@ from collab_course.lessons.plots.style import (
 )
 from collab_course.models.ids import rows_of
 from collab_course.models.recommender import Recommender
-from collab_course.taught.recommend_for_you import Belief
+from collab_course.taught.folding_in import Belief
 
 
 def narrowing(

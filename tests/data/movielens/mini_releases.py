@@ -11,6 +11,7 @@ COMMAS = {
         'movieId,title,genres\r\n1,"Café: The ""Return"" (1995) ",Comedy|Romance\r\n'
         "7,NA,(no genres listed)\r\n"
     ).encode(),
+    "README.txt": b"",
     "links.csv": b"movieId,imdbId,tmdbId\r\n1,0000042,5\r\n7,0000043,\r\n",
 }
 FILES = {

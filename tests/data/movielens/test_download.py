@@ -42,7 +42,9 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("MOVIELENS_OFFLINE", "0")
     monkeypatch.delenv("MOVIELENS_DIR", raising=False)
-    monkeypatch.setitem(releases.RELEASES, NAME, Release(NAME, hashlib.sha256(ZIP).hexdigest(), ""))
+    monkeypatch.setitem(
+        releases.RELEASES, NAME, Release(NAME, 2, hashlib.sha256(ZIP).hexdigest(), "")
+    )
     monkeypatch.setattr(download, "cache_folder", lambda: tmp_path)
     yield server
     server.released.set()

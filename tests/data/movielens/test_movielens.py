@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -17,6 +18,8 @@ from tests.data.movielens.mini_releases import write_folder, zipped
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("MOVIELENS_DIR", str(tmp_path))
     monkeypatch.setattr(download, "cache_folder", lambda: tmp_path / "cache")
+    for name, release in RELEASES.items():
+        monkeypatch.setitem(RELEASES, name, replace(release, ratings=2))
     return tmp_path
 
 
@@ -41,6 +44,36 @@ def test_every_release_reads_in_every_form(name, form, folder):
     else:
         assert data.users is None
     assert sorted(folder.rglob("*")) == before
+
+
+@pytest.mark.parametrize(("name", "whole"), [("ml-1m", 1_000_209), ("ml-32m", 32_000_204)])
+def test_a_release_cut_short_at_the_end_of_a_line(folder, monkeypatch, name, whole):
+    write_folder(name, folder)
+    monkeypatch.setitem(RELEASES, name, replace(RELEASES[name], ratings=whole))
+    with pytest.raises(DataUnavailable, match=f"it has 2 of the {whole:,} ratings"):
+        load_movielens(name)
+
+
+def test_titles_saved_again_as_utf_8(folder):
+    path = write_folder("ml-1m", folder) / "movies.dat"
+    path.write_text(path.read_text("latin-1"), "utf-8")
+    assert load_movielens("ml-1m").movies.loc[1, "title"].startswith("Café")
+
+
+@pytest.mark.parametrize(
+    ("title", "label"),
+    [
+        ("Birdman: Or (The Unexpected Virtue of Ignorance)",) * 2,
+        ("Mariachi, El", "El Mariachi"),
+        ("Atalante, L'", "L'Atalante"),
+        ("Naked Gun, The: From the Files", "The Naked Gun: From the Files"),
+        ("Boot, Das (Boat, The)", "Das Boot"),
+        ("(500) Days of Summer",) * 2,
+        ("I, Robot",) * 2,
+    ],
+)
+def test_labels(title, label):
+    assert film_labels(pd.DataFrame({"title": [title]})).item() == label
 
 
 def test_odd_titles(folder):

@@ -56,6 +56,9 @@ def write_sheets(path, **sheets):
         ("Le Fabuleux Destin d’Amélie Poulain", 2001, 4973),
         ("The Godfather Part 2", 1974, 1221),
         ("King Kong", 1976, 2367),
+        ("The Empire Strikes Back", 1980, 1196),
+        ("Emma (1996) [26958]", 1996, 26958),
+        ("The Matrix (1999) [2571]", "", 2571),
         ("King Kong 1976", "", 2367),
         ("King Kong [1976]", "", 2367),
         ('"King Kong, 1976"', "", 2367),
@@ -73,12 +76,12 @@ def test_titles_that_match(read, data, title, year, item):
         ("Emma", 1996, "ambiguous", [838, 26958]),
         ("King Kong", "", "ambiguous", [2366, 2367, 41569]),
         ("The Matrx", 1999, "doubtful", [2571]),
-        ("Dune", 2021, "not found", []),
-        ("The Empire Strikes Back", 1980, "doubtful", [1196]),
+        ("Dune", 2021, "newer than the data", []),
+        ("Seven", 1983, "doubtful", [47]),
         ("The Matrix", 2001, "doubtful", [2571]),
         ("The Suicide Squad", "", "doubtful", [135536]),
         ("Michael Mann's Heat", 1995, "doubtful", [6]),
-        ("Dune 2021", "", "not found", []),
+        ("Dune 2021", "", "newer than the data", []),
         ("???", "", "not found", []),
     ],
 )
@@ -91,13 +94,12 @@ def test_titles_that_are_not_taken(read, data, title, year, why, offers):
 def test_with_no_year_a_far_better_known_namesake_is_a_doubt(read, embedded):
     titles = ["Lord of the Rings", "Ocean's 11", "Alien", "Star Wars", "Death Race 2000"]
     mine = read("Title,Rating", *(f"{title},4" for title in titles), data=embedded)
-    assert mine.to_check["film"].tolist() == ["Death Race 2000 (1975)", "Alien (1979)"]
-    assert mine.unmatched["offers"].str[0][5] == 260
-    assert {4993, 4963, 260} <= mine.offered
+    assert mine.to_check["item"].tolist() == [7991, 1214, 260]
+    assert {4993, 4963, 260} <= mine.seen
 
 
 @pytest.mark.parametrize(
-    ("name", "ratings"), [("Year of release", {}), ("Jahr", {}), ("Year watched", {2021: 4})]
+    ("name", "ratings"), [("Year of release", {}), ("Year watched", {2021: 4})]
 )
 def test_a_column_of_years_tells_a_remake_apart(read, name, ratings):
     assert read(f"Title,{name},Rating", "Dune,2021,4").ratings == ratings
@@ -119,7 +121,7 @@ def test_letterboxd_zip_gives_only_its_top_ratings_file(tmp_path, data):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("deleted/ratings.csv", f"{LETTERBOXD}\n2024-01-01,Heat,1995,u,1\n")
         archive.writestr("diary.csv", f"{LETTERBOXD}\n2024-01-01,Se7en,1995,u,2\n")
-    with pytest.raises(ValueError, match="only discarded ratings"):
+    with pytest.raises(ValueError, match=r"(?s)holds deleted/ratings.csv.*member='diary.csv'"):
         read_my_ratings(path, data)
     with zipfile.ZipFile(path, "a") as archive:
         archive.writestr("ratings.csv", f"{LETTERBOXD}\n2024-01-01,The Matrix,1999,u,0.5\n")
@@ -142,7 +144,7 @@ def test_diary_keeps_the_latest_rating_and_counts_the_rest(read, data, later, ea
     )
     assert mine.ratings == {2571: 4.5}
     assert "same film: 1." in repr(mine)
-    assert "left out: 1." in repr(mine)
+    assert "kept off your list: 1 (The Matrix (1999))" in repr(mine)
 
 
 def test_a_doubtful_date_matters_only_for_a_repeat(read):
@@ -221,6 +223,8 @@ def test_goodreads_is_refused(read):
         ("Rating", "7", {"out_of": 10}),
         ("Rating (out of 10)", "7", {}),
         ("Score /100", "70", {}),
+        ("Rating10", "7", {}),
+        ("Rating (2023/24)", "3.5", {"rating": 1}),
         ("My rating (1-10)", "7", {}),
         ("Rating out of 5 stars", "3.5", {}),
         ("Stars", "★★★½", {}),
@@ -250,6 +254,7 @@ def test_typed_scales(read, header, cell, options):
         ["The Matrix ★★★★", "Heat ★★½"],
         ["Matrix, The, 1999, 4", "Heat, 2,5"],
         ["Marks out of 10", "The Matrix – 8", "Heat – 5"],
+        ["My films out of 4", "The Matrix – 3.2", "Heat – 2"],
         ["Marks out of 10", "Title,Rating", "The Matrix,8", "Heat,5"],
     ],
 )
@@ -260,13 +265,87 @@ def test_lists_as_people_type_them(read, lines):
 def test_a_typed_list_in_one_column_of_a_workbook(tmp_path, films):
     path = write_sheets(tmp_path / "a.xlsx", Mine=[["The Matrix - 4"], ["Heat - 2.5"], ["Se7en"]])
     mine = read_my_ratings(path, films)
-    assert (mine.ratings, mine.file.blanks) == ({2571: 4, 6: 2.5}, 1)
+    assert (mine.ratings, len(mine.unrated)) == ({2571: 4, 6: 2.5}, 1)
 
 
-@pytest.mark.parametrize("header", ["Rating", "Rating (out of 100)"])
-def test_percentages_in_a_workbook(tmp_path, films, header):
-    path = write_sheets(tmp_path / "a.xlsx", Mine=[["Title", header], ["Heat", 0.9], ["Se7en", 1]])
-    assert read_my_ratings(path, films).ratings == {6: 4.5, 47: 5}
+def test_percentages_in_a_workbook(tmp_path, films):
+    path = write_sheets(tmp_path / "a.xlsx", Mine=[["Title", "Score"], ["Heat", 0.9], ["Se7en", 1]])
+    with pytest.raises(ValueError, match=r"data, out_of=1\)"):
+        read_my_ratings(path, films)
+    for top in 1, 100:
+        assert read_my_ratings(path, films, out_of=top).ratings == {6: 4.5, 47: 5}
+
+
+def test_a_scale_on_which_one_is_best(read):
+    lines = "Title,Rating (1=best 5=worst)", "Heat,1", "Se7en,5"
+    with pytest.raises(ValueError, match="lowest_is_best"):
+        read(*lines, rating=1)
+    assert read(*lines, rating=1, lowest_is_best=True).ratings == {6: 5, 47: 1}
+
+
+def test_every_line_of_a_typed_list_is_accounted_for(read):
+    mine = read("Steins;Gate - 5", "Se7en", "Heat - 4")
+    assert [list(each.index) for each in (mine.unmatched, mine.unrated, mine.matched)] == [
+        [1],
+        [2],
+        [3],
+    ]
+    assert mine.seen == {47, 6}
+
+
+def test_an_id_column_headed_imdb(read):
+    assert read("IMDB,Title,Rating", "tt0133093,Some translation,4", "8.3,Heat,3").ratings == {
+        2571: 4,
+        6: 3,
+    }
+
+
+def test_netflix_thumbs(read):
+    rows = (f"Me,{title},thumb,,{n}" for n, title in enumerate(["300", "Heat", "Se7en", "Amelie"]))
+    mine = read("Profile Name,Title Name,Rating Type,Star Value,Thumbs Value", *rows)
+    assert mine.ratings == {6: 1.5, 47: 4, 4973: 5}
+
+
+def test_letterboxds_watched_films_count_as_seen(tmp_path, films):
+    path = tmp_path / "letterboxd.zip"
+    watched = "Date,Name,Year,Letterboxd URI\n2024-01-01,Heat,1995,u\n2024-01-01,Se7en,1995,u\n"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("ratings.csv", f"{LETTERBOXD}\n2024-01-01,Heat,1995,u,1\n")
+        archive.writestr("watched.csv", watched)
+        archive.extractall(tmp_path / "unpacked")
+    for place in path, tmp_path / "unpacked", tmp_path / "unpacked" / "ratings.csv":
+        mine = read_my_ratings(place, films)
+        assert (mine.ratings, mine.seen) == ({6: 1}, {6, 47})
+
+
+def test_two_exports_at_once(tmp_path, films):
+    paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    paths[0].write_text(f"{LETTERBOXD}\n2025-01-01,Heat,1995,u,1\n2025-01-01,Emma,1996,u,2\n")
+    rows = imdb_row("tt0113277", 8, "Heat", 1995), imdb_row("tt0133093", 9, "The Matrix", 1999)
+    paths[1].write_text("\n".join([IMDB, *rows]))
+    mine = read_my_ratings(paths, films).accept({"file 1:3": 838})
+    assert list(mine.ratings.items()) == [(2571, 4.5), (6, 1), (838, 2)]
+
+
+def test_the_summary_names_what_did_not_match(read):
+    said = repr(read("Title,Year,Rating", "Dune,2021,4", "Sinners,2025,4", "Zzyzx,2006,1"))
+    assert "newer than the data: 2 (Dune (2021); Sinners (2025))" in said
+    assert "not found: 1 (Zzyzx (2006))" in said
+    assert "ml-32m, with films to 2023, may know 2 more" in said
+
+
+def test_famous_films_under_their_exported_names(read, real_data):
+    rows = "Star Wars,1977,5", "X2,2003,4", "Avengers: Infinity War,2018,3"
+    mine = read("Title,Year,Rating", *rows, data=real_data("ml-latest-small"))
+    assert mine.ratings == {260: 5, 6333: 4, 122912: 3}
+
+
+def test_any_row_can_be_settled_by_its_title(read):
+    mine = read("Title,Year,Rating", "Sieben,1995,3", "Emma,1996,3")
+    settled = mine.accept({2: "Seven (1995)", 3: None})
+    assert (settled.ratings, settled.seen) == ({47: 3}, {47})
+    with pytest.raises(ValueError, match="ambiguous"):
+        mine.accept({2: "King Kong"})
 
 
 def test_other_peoples_ratings_are_passed_over_and_the_column_is_named(read):
@@ -278,7 +357,7 @@ def test_other_peoples_ratings_are_passed_over_and_the_column_is_named(read):
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        (["Title,Rating", "Heat,4", "Se7en,7"], "line 3.*'7'.*out_of=10"),
+        (["Title,Rating", "Heat,4", "Se7en,7"], "(?s)line 3.*'7'.*out_of=10"),
         (["Title,Rating", "Heat,1", "Se7en,0"], "scale unclear"),
         (["Title,Rating", "Heat,8/10", "Se7en,4"], "scale unclear"),
         (["Title,Rating", "Heat,four"], "line 2.*'four'"),
@@ -287,8 +366,12 @@ def test_other_peoples_ratings_are_passed_over_and_the_column_is_named(read):
         ([LETTERBOXD, "2024-01-01,Heat,1995,u,8"], "'8' is not from 0 to 5"),
         (["Title,Year,Rating", "Heat,95,4"], "line 2.*year '95'"),
         (["Title,Year,Rating", "Heat,1995,4", "Matrix, The,1999,4"], "line 3.*quotation"),
-        (["Title,Rating,Stars", "Heat,4,3"], "could be any.*rating='Rating'"),
-        (["Date,Name,Year,Letterboxd URI", "2024-01-01,Heat,1995,u"], "in ratings.csv"),
+        (["Title,Rating,Stars", "Heat,4,3"], "(?s)could be.*rating='Rating'"),
+        (["Title,Jahr,Rating", "Dune,2021,4"], "year='Jahr'"),
+        (["Title,Rating (2023/24)", "Heat,4"], r"rating='Rating \(2023/24\)'"),
+        (["Heat,1", "Se7en,2", "300,3"], "lowest_is_best=True"),
+        (["Marks, where 1 is best", "Title,Rating", "Heat,1", "Se7en,4"], "lowest_is_best=True"),
+        (["Title,Rating,Notes", "Heat,4,5"], "half a star"),
         (["Title,Year,Rating", "Heat - 4"], "no row reaches the column 'Rating'"),
         (["Title,Year,Rating", "Se7en,1995,3", "Heat,4"], "line 3.*Heat,,4"),
         (["Title,Rating,Title,Rating", "Heat,4,Se7en,3"], "side by side"),
@@ -315,7 +398,7 @@ def test_the_sheet_with_the_ratings_is_found_but_not_guessed(tmp_path, films):
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS"])
 def test_limits(read, monkeypatch, limit):
-    monkeypatch.setattr(my_rows, limit, 2)
+    monkeypatch.setattr(my_rows, limit, 1)
     with pytest.raises(ValueError, match="for one person"):
         read("Title,Rating", "Heat,4", "Se7en,3")
 
@@ -333,7 +416,7 @@ def test_offers_are_taken_only_on_request(read):
 
 
 def test_the_example_has_the_offers_that_the_lesson_takes(embedded):
-    mine = read_my_ratings(MADE_UP_RATINGS, embedded).accept({23: 2571, 24: 1196})
+    mine = read_my_ratings(MADE_UP_RATINGS, embedded).accept({23: 2571})
     assert mine.unmatched["title"].tolist() == ["King Kong", "Dune"]
 
 

@@ -3,7 +3,7 @@ from openpyxl import load_workbook
 
 from collab_course.data.personal.reading import read_my_ratings
 from collab_course.folders import shipped_folder
-from collab_course.lessons.readable_picks import readable_picks
+from collab_course.lessons.top_ten import top_ten
 from collab_course.models.fitting import fit
 from collab_course.workbooks.my_ratings import HEADER_ROW, NAME, STARTERS, build, my_copy
 from collab_course.workbooks.table_files import write_table
@@ -48,7 +48,8 @@ def test_a_newer_format_is_refused(tmp_path, films):
 
 
 def test_a_title_in_the_top_ten_workbook_stays_text(tmp_path, films):
-    picks = fit("bias", films.ratings, movies=films.movies).recommend_for({6: 4}, among=[900001])
-    path = write_table(readable_picks(picks, {6: 4}, films.movies), tmp_path / "top.xlsx")
+    model = fit("bias", films.ratings, movies=films.movies)
+    picks = top_ten(model, read_my_ratings(SPREADSHEETS / NAME, films), among=[900001])
+    path = write_table(picks, tmp_path / "top.xlsx")
     cell = load_workbook(path).active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1 <b>bold</b> $x$ (2001)", "s")

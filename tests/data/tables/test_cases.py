@@ -7,7 +7,7 @@ import sys
 import pandas as pd
 import pytest
 
-from collab_course.data.tables.cells import TableError
+from collab_course.data.tables.questions import TableError
 from collab_course.data.tables.ratings_file import read_ratings
 from collab_course.models.fitting import fit
 from collab_course.scoring.splits import split_ratings
@@ -82,13 +82,26 @@ def test_incomplete_rows_are_left_out_and_counted(read, rows, note):
         assert read(TOP + "a,x,4\n" + rows).to_numpy().tolist() == [["a", "x", 4]]
 
 
-@pytest.mark.parametrize(
-    ("rows", "note"),
-    [("A,x,2\n", "'a' and 'A' are spelt differently"), ("c,x,45\n", "rating 45 on line 4")],
-)
-def test_likely_slips_are_kept_and_pointed_out(read, rows, note):
-    with pytest.warns(UserWarning, match=note):
-        assert len(read(TOP + "a,x,4\nb,x,5\n" + rows)) == 3
+def test_near_twins_are_kept_and_pointed_out(read):
+    with pytest.warns(UserWarning, match="'a' and 'A' are spelt differently"):
+        assert len(read(TOP + "a,x,4\nb,x,5\nA,x,2\n")) == 3
+
+
+@pytest.mark.parametrize(("typed", "date"), [("2019", "2019-01-01"), ("201905", "2019-05-01")])
+def test_a_year_is_no_count_of_seconds(read, typed, date):
+    assert read(TIMED + f"a,x,4,{typed}\n")["timestamp"].item() == pd.Timestamp(date).timestamp()
+
+
+def test_a_comment_is_no_user(read):
+    assert read("% 4 2 3\n1 1 5 100\n").to_numpy().tolist() == [[1, 1, 5, 100]]
+
+
+def test_a_path_as_jupyters_browser_shows_it(tmp_path, monkeypatch):
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "notebooks" / "00_start_here.ipynb").touch()
+    (tmp_path / "notebooks" / "up.csv").write_text(TOP + "a,x,4\n")
+    monkeypatch.chdir(tmp_path / "notebooks")
+    assert len(read_ratings("notebooks/up.csv")) == 1
 
 
 def test_thirty_ratings_train_with_a_caution(read, small_ratings):
@@ -98,33 +111,32 @@ def test_thirty_ratings_train_with_a_caution(read, small_ratings):
 
 
 REFUSED = {
-    "line 3: the rating 'four'": TOP + "a,x,4\nb,x,four\n",
-    "line 2: the rating 'inf'": TOP + "a,x,inf\n",
-    "line 2: the rating '1e999' is too large": TOP + "a,x,1e999\n",
-    "line 1: the rating 'four'": "a,x,four\na,y,3\nb,x,2\n",
-    "line 8: the rating 'four'": "Title\n\n" + TOP + '"two\nlines",x,4\n\n\nb,x,four\n',
-    "sheet 'S', row 4: the rating 'four'": workbook(S=[[], HEADER, ROWS[0], ["a", "x", "four"]]),
-    "row 2: the rating '#DIV/0!'": workbook(S=[HEADER, ["a", "x", "#DIV/0!"]]),
-    "line 3: the rating 'x'": ",a,b,c\nAnn,1,,2\nBo,,x,3\nCy,4,5,\n",
-    "line 3: this row has 4 fields": TOP + "a,x,4\nb,x,4,5\n",
-    "line 3: this row has 5 fields": "user,item,rating,note\na,x,4,good\nb,x,4,5,\nc,x,1,\n",
-    "line 2: this row has 4 fields": "a,x,4\nb,x,4,5\nc,x,2\n",
+    "line 3: 'four'": TOP + "a,x,4\nb,x,four\n",
+    "line 2: 'inf'": TOP + "a,x,inf\n",
+    "line 2: '1e999' is not a number": TOP + "a,x,1e999\n",
+    "line 8: 'four'": "Title\n\n" + TOP + '"two\nlines",x,4\n\n\nb,x,four\n',
+    "sheet 'S', row 4: 'four'": workbook(S=[[], HEADER, ROWS[0], ["a", "x", "four"]]),
+    "row 2: '#DIV/0!'": workbook(S=[HEADER, ["a", "x", "#DIV/0!"]]),
+    "line 3: 'x'": ",a,b,c\nAnn,1,,2\nBo,,x,3\nCy,4,5,\n",
+    "line 3: this row has more than the 3": TOP + "a,x,4\nb,x,4,5\n",
+    "line 3: this row has more than the 4": "user,item,rating,note\na,x,4,good\nb,x,4,5,\nc,x,1,\n",
+    "line 2: this row has more than the 3": "a,x,4\nb,x,4,5\nc,x,2\n",
     "line 3: a field is missing": TIMED + "a,x,4,1700000000\nb,3,1700000000\n",
     "line 2: a field is missing": "user item rating price\na x  7\nb x 3 8\n",
     "Line 2 has a quotation mark": TOP + 'a,"x,4\nb,y,3\nc,"z",2\n',
     "line 2: the item '9.78031E+12' is a long id": TOP + "a,9.78031E+12,4\n",
     "line 3: '2024-13-01' is not a date": TIMED + "a,x,4,2024-01-01\nb,x,4,2024-13-01\n",
     "line 3: '01/31/2024' is not a date": TIMED + "a,x,4,31/01/2024\nb,x,4,01/31/2024\n",
-    "Line 2 has a quotation mark that is closed only": (
-        'user,item,rating,note\na,x,5,"Great\nb,y,4,ok\nc,z,3,fits 12"\n'
-    ),
+    "whole rows lie inside it": ('user,item,rating,note\na,x,5,"Great\nb,y,4,ok\nc,z,3,fits 12"\n'),
     "row 2: the user '7.65611979602657E+16' is a long id": workbook(
         S=[HEADER[:3], [7.65611979602657e16, "x", 4]]
     ),
-    "line 2: the user '4000123412341210' is a long id": (
+    "line 2: the user 4000123412341210 is a long id": (
         TOP + "".join(f"40001234123412{n}0,x,4\n" for n in (1, 2, 3))
     ),
-    "as in rating='...'": "Order,Customer,Product,Quantity\n1,a,x,2\n",
+    "It is a JSON list": '[{"user": 1, "item": 2, "rating": 3}]',
+    "line 103: 'four'": TOP + "a,x,4\n" * 50 + "\n" + "a,x,4\n" * 50 + "b,x,four\n",
+    "line 104: 'four'": TOP + "a,x,4\n" * 100 + '"two\nlines",x,4\nb,x,four\n',
     "it holds no ratings": TOP,
     "It is empty": "",
 }
@@ -143,32 +155,63 @@ SETTLED = [
     ("user,item,rating,rating\na,x,4,1\nb,y,2,1\n", "could be", {"rating": 2}, TWO),
     (
         "Kunde;Ware;Note\na;x;4\nb;y;2\n",
-        "'Kunde', 'Ware', 'Note'",
+        "Kunde | Ware | Note",
         {"user": "Kunde", "item": "Ware", "rating": "Note"},
         TWO,
     ),
-    ("a,x,4,1\nb,y,2,1\n", "no header", {"user": 0, "item": 1, "rating": 2}, TWO),
-    ("user,item\na,x\nb,y\n", "no ratings", {"rating": False}, [["a", "x", 1], ["b", "y", 1]]),
+    (
+        "a,x,4,1\nb,y,2,1\n",
+        "no header",
+        {"user": 0, "item": 1, "rating": 2, "timestamp": False},
+        TWO,
+    ),
+    (
+        "user,item\na,x\nb,y\n",
+        "name for the rating",
+        {"rating": False},
+        [["a", "x", 1], ["b", "y", 1]],
+    ),
     ("0,1,2\na,x,4\n", "columns' numbers", {"header": False}, [["0", "1", 2], ["a", "x", 4]]),
     (TOP + 'a,x,"1,250"\n', "'1,250'", {"decimal": ","}, [["a", "x", 1.25]]),
     ("user;item;rating\na;x;1.250\n", "'1.250'", {"decimal": ","}, [["a", "x", 1250]]),
-    (TIMED + "a,x,4,02/01/1971\n", "'02/01/1971'", {"dayfirst": True}, [["a", "x", 4, 31622400]]),
+    (
+        TIMED + "a,x,4,02/01/1971\n",
+        "the day or the month",
+        {"dayfirst": True},
+        [["a", "x", 4, 31622400]],
+    ),
     (TIMED + "a,x,4,today\nb,y,2,now\n", "'today'", {"timestamp": False}, TWO),
-    ("film,a,b\nx,4,\ny,,2\n", "'film' in the corner", {"layout": "items down"}, TWO),
-    ("user,x,y,z\na,4,0,0\nb,0,2,0\n", "many cells hold 0", {"unrated": 0}, TWO),
-    (workbook(A=[HEADER[:3], *TWO], B=[HEADER, *ROWS]), "sheet='B'", {"sheet": "A"}, TWO),
+    ("film,a,b\nx,4,\ny,,2\n", "film | a | b", {"layout": "items down"}, TWO),
+    ("Wer,x,y\na,4,\nb,,2\n", "Wer | x | y", {"layout": "users down"}, TWO),
+    ("customer,product,quantity,value\na,x,4,9\nb,y,2,7\n", "rating", {"rating": "quantity"}, TWO),
+    ("user,store_id,dish,rating\na,1,x,4\nb,1,y,2\n", "the item", {"item": "dish"}, TWO),
+    ("user,artist_id,song,rating\na,1,x,4\nb,1,y,2\n", "the item", {"item": "song"}, TWO),
+    ("user,item,imdb_rating\na,x,4\nb,y,2\n", "the rating", {"rating": "imdb_rating"}, TWO),
+    (TOP + "a,x,4\nb,y,2\nc,z,-1\n", "line 4: the rating -1", {"unrated": -1}, TWO),
+    (TOP + "a,x,4\nb,y,2\nc,z,45\n", "line 4: the rating 45", {"unrated": 45}, TWO),
+    (TOP + "a,x,4\nb,y,2\nc,z,0\nd,z,0\ne,z,0\n", "the rating 0", {"unrated": 0}, TWO),
+    (TOP + "a,x,4\nb,y,2\nc,9.78E+12,3\n", "leave out 1 row", {"drop_rounded": True}, TWO),
+    ("user,item,rating,note\na,x,4,5\nb,y,2,ok\n", "half a star", {"decimal": "."}, TWO),
+    (workbook(A=[HEADER[:3], *TWO], B=[HEADER, *ROWS]), "which sheet", {"sheet": "A"}, TWO),
     (zipped({"a.csv": delimited(TWO), "b.csv": ""}), "a.csv, b.csv", {"member": "a.csv"}, TWO),
     (delimited(TWO).encode("utf-16-le"), "not text", {"encoding": "utf-16-le"}, TWO),
 ]
 
 
 @pytest.mark.parametrize(("content", "cause", "cure", "rows"), SETTLED, ids=[c[1] for c in SETTLED])
-def test_the_argument_in_the_message_settles_a_doubt(read, content, cause, cure, rows):
+@pytest.mark.filterwarnings("ignore:.*Left out")
+def test_the_call_in_the_message_settles_a_doubt(read, content, cause, cure, rows):
     with pytest.raises(TableError) as caught:
         read(content)
     assert cause in str(caught.value)
-    assert ", ".join(f"{name}={value!r}" for name, value in cure.items()) in str(caught.value)
-    assert read(content, **cure).to_numpy().tolist() == rows
+    ending = ", ".join(f"{name}={value!r}" for name, value in cure.items()) + ")"
+    (call,) = [line for line in str(caught.value).splitlines() if line.endswith(ending)]
+    assert eval(call.strip()).to_numpy().tolist() == rows
+
+
+def test_a_second_question_keeps_the_answer_to_the_first(read):
+    with pytest.raises(TableError, match=r"layout='users down', unrated=0\)"):
+        read("user,x,y,z\na,4,0,0\nb,0,2,0\n", layout="users down")
 
 
 @pytest.mark.parametrize(
@@ -197,7 +240,7 @@ def test_the_largest_play_count_is_no_slip(read):
 
 
 def test_a_column_that_is_not_there_is_named(read):
-    with pytest.raises(TableError, match="item='isbn' is not among the columns, 'user', 'item'"):
+    with pytest.raises(TableError, match=r"(?s)item='isbn' is not among.*user \| item \| rating"):
         read(TOP + "a,x,4\n", item="isbn")
 
 

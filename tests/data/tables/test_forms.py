@@ -2,12 +2,14 @@
 
 import csv
 import os
+import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+from collab_course.data.tables import delimited as splitting
 from collab_course.data.tables.ratings_file import read_ratings
 from tests.data.tables import CLEAN, HEADER, PACKINGS, ROWS, delimited, workbook, zipped
 
@@ -82,6 +84,12 @@ FORMS = {
     .assign(timestamp=MOMENTS.dt.tz_localize("UTC"), tags=[[1]] * 5)
     .set_index("user")
     .to_parquet(),
+    "JSON lines": CLEAN.to_json(orient="records", lines=True),
+    "a CSV in one column of a workbook": workbook(S=[[line] for line in TEXT.splitlines()]),
+    "each whole row in quotation marks": "".join(f'"{line}"\n' for line in TEXT.splitlines()),
+    "comments": "% bip weighted\n% 5 3 3\n" + delimited(ROWS, " "),
+    "a header in a comment": "# " + TEXT,
+    "a scale in the header": TEXT.replace("rating", "Stars (out of 5)"),
     "gzip": PACKINGS["gzip"](TEXT.encode()),
     "zip": PACKINGS["zip"](TEXT.encode()),
     "zip of a release": zipped({"a/README": "", "a/ratings.csv": TEXT, "a/old/ratings.csv": ""}),
@@ -90,6 +98,15 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_form(read, form):
+    assert_frame_equal(read(FORMS[form]), CLEAN)
+
+
+@pytest.mark.parametrize("form", [name for name in FORMS if isinstance(FORMS[name], str)])
+def test_rows_below_the_top_read_as_those_in_it(read, monkeypatch, form):
+    """They take another parser."""
+    monkeypatch.setattr(splitting, "TOP_LINES", re.compile(rb"(?:\n*[^\n]+\n){0,5}"))
+    if "title" in form or form == "comments":
+        monkeypatch.setattr(splitting, "TOP_LINES", re.compile(rb"(?s).*\n(?=.+\n)"))
     assert_frame_equal(read(FORMS[form]), CLEAN)
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from collab_course.data.tables.cells import TableError
+from collab_course.data.tables.questions import TableError
 from tests.data.tables import CLEAN, HEADER, delimited, workbook
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -13,7 +13,6 @@ GRID = [["", "Heat", "Amélie", "300"], ["Ann", 4.5, 3, ""], ["Zoë", 0, "", 5],
 GRIDS = {
     "blank corner": delimited(GRID),
     "named corner": "name" + delimited(GRID, ";", decimal=","),
-    "any corner": "Wer" + delimited(GRID),
     "title": "Film club\n\n" + delimited(GRID),
     "NA for blanks": delimited([GRID[0], *([c if c != "" else "NA" for c in r] for r in GRID[1:])]),
     "xlsx": workbook(Grid=[["Film club"], [], *([None, *row] for row in GRID)]),
@@ -66,7 +65,6 @@ def club(read):
         ("Grand Total", with_margins("Grand Total", "sum")),
         ("Avg.", pd.concat([MEANS.rename("Avg."), CLUB], axis=1)),
         ("Books read", CLUB.assign(**{"Books read": COUNTS})),
-        ("Town", CLUB.assign(Town=["York", "York", "", "", ""])),
         ("Notes", CLUB.assign(Notes=["2 to go", "", "", "", ""])),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -82,14 +80,15 @@ def test_a_summary_or_note_is_left_out_and_named(read, club, label, grid):
         ("Age", "far larger numbers", CLUB.assign(Age=[31, 18, 45, 27, 60])),
         ("Moyenne", "the mean", with_margins("Moyenne", "mean")),
         ("Gelesen", "the count", CLUB.assign(Gelesen=COUNTS)),
+        ("Town", "no numbers", CLUB.assign(Town=["York", "York", "", "", ""])),
     ],
-    ids=["age", "mean", "count"],
+    ids=["age", "mean", "count", "words"],
 )
 def test_odd_numbers_are_asked_about(read, club, label, look, grid):
-    with pytest.raises(TableError, match=rf"'{label}' .*{look}.*ignore=\['{label}'\]"):
+    with pytest.raises(TableError, match=rf"(?s)'{label}' .*{look}.*ignore=\['{label}'\]"):
         read(grid.to_csv())
     assert_frame_equal(read(grid.to_csv(), ignore=[label]), club)
-    assert label in read(grid.to_csv(), keep=[label])["item"].tolist()
+    assert look == "no numbers" or label in read(grid.to_csv(), keep=[label])["item"].tolist()
 
 
 def test_ignoring_one_column_still_leaves_out_a_summary(read, club):

@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from collab_course.data.tables import limits
-from collab_course.data.tables.cells import TableError, read_table
+from collab_course.data.tables.questions import TableError
+from collab_course.data.tables.ratings_file import read_ratings
 from tests.data.tables import CLEAN, HEADER, ROWS, delimited, workbook, zipped
 
 LONG = delimited([HEADER, *ROWS * 400]).encode()
@@ -31,7 +32,7 @@ def test_the_limits_admit_ml_32m():
     [
         pytest.param(LONG, "The file is", id="plain"),
         pytest.param(PACKED["gzip"], "unpacked size", id="gzip"),
-        pytest.param(PACKED["gzip"] + gzip.compress(b"\n"), "unpacks to more", id="joined gzips"),
+        pytest.param(PACKED["gzip"] + gzip.compress(b"\n"), "unpacked size", id="joined gzips"),
         pytest.param(PACKED["zip"], "unpacked size", id="zip"),
         pytest.param(PACKED["xlsx"], "unpacked size", id="xlsx"),
     ],
@@ -39,30 +40,39 @@ def test_the_limits_admit_ml_32m():
 def test_too_many_bytes(save, monkeypatch, content, message):
     monkeypatch.setattr(limits, "MAX_BYTES", 30_000)
     with pytest.raises(TableError, match=f"{message}.*30,000"):
-        read_table(save(content))
+        read_ratings(save(content))
 
 
 @pytest.mark.parametrize("form", PACKED)
 def test_too_many_rows(save, monkeypatch, form):
     monkeypatch.setattr(limits, "MAX_ROWS", 400)
     with pytest.raises(TableError, match="rows, and the limit is 400"):
-        read_table(save(PACKED[form]))
+        read_ratings(save(PACKED[form]))
 
 
-def test_a_stray_cell_in_the_far_corner(save):
+@pytest.mark.parametrize("corner", ["XFD1048576", "Z1048576"])
+def test_a_stray_cell_in_the_far_corner(save, corner):
     book, content = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = book.active["XFD1048576"] = "x"
+    book.active["A1"] = book.active[corner] = "x"
     book.save(content)
-    with pytest.raises(TableError, match="1,048,576 rows by 16,384 columns"):
-        read_table(save(content.getvalue()))
+    with pytest.raises(TableError, match=f"reaches {corner}.*Delete the stray cell"):
+        read_ratings(save(content.getvalue()))
 
 
 def test_one_very_wide_row(save):
     with pytest.raises(TableError, match="20,001 columns"):
-        read_table(save("a,b\n" * 20_000 + "," * 20_000))
+        read_ratings(save("a,b\n" * 20_000 + "," * 20_000 + "x"))
 
 
 @pytest.mark.parametrize("form", PACKED)
 def test_a_file_cut_short(save, form):
     with pytest.raises(TableError, match="cut short"):
-        read_table(save(PACKED[form][: len(PACKED[form]) // 2]))
+        read_ratings(save(PACKED[form][: len(PACKED[form]) // 2]))
+
+
+def test_an_unused_column_of_a_parquet_file_is_never_unpacked(save, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 30_000)
+    content = CLEAN.assign(review="long " * 20_000).to_parquet(compression="zstd")
+    assert read_ratings(save(content)).equals(CLEAN)
+    with pytest.raises(TableError, match=r"'review'.*limit"):
+        read_ratings(save(content), item="review")

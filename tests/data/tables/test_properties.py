@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from collab_course.data.tables.cells import TableError
+from collab_course.data.tables.questions import TableError
 from tests.data.tables import HEADER, PACKINGS, ROWS, delimited, workbook
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -85,24 +85,24 @@ def test_with_a_header(read, frame, data):
     rows.insert(data.draw(st.integers(0, len(rows))), [])
     title = data.draw(st.sampled_from([[], [["Ratings"]], [["From", "the shop"], []]]))
     content, _ = data.draw(files(title + rows))
-    assert_frame_equal(read(content), frame)
+    assert_frame_equal(read(content, unrated=[]), frame)
 
 
 @seeded
 @given(frames(), st.data())
 def test_without_a_header(read, frame, data):
     content, separator = data.draw(files(as_rows(frame)))
-    told = read(content, separator=separator, header=False, user=0, item=1, rating=2)
+    told = read(content, separator=separator, header=False, user=0, item=1, rating=2, unrated=[])
     assert_frame_equal(told, frame)
     # A few rows of awkward text may be in doubt, but must never be misread.
     with contextlib.suppress(TableError):
-        assert_frame_equal(read(content), frame)
+        assert_frame_equal(read(content, unrated=[]), frame)
 
 
 @settings(seeded, max_examples=30)
 @given(frames())
 def test_parquet(read, frame):
-    assert_frame_equal(read(frame.to_parquet()), frame)
+    assert_frame_equal(read(frame.to_parquet(), unrated=[]), frame)
 
 
 @settings(seeded, max_examples=30)

@@ -1,26 +1,31 @@
 import numpy as np
 
 from collab_course.lessons.exercises import recommend_for_you as checks
+from collab_course.taught.least_squares_to_bayes import ridge
 from tests.lessons.exercises import assert_sorts
 
 
-def test_newcomer_bias():
+def test_bias_only():
     right = [
-        lambda y, v, noise: v * y.sum() / (noise + len(y) * v),
-        lambda y, v, noise: sum(y) / noise / (1 / v + y.size / noise),
+        lambda X, y, penalty: np.eye(X.shape[1])[-1] * sum(y) / (y.size + penalty),
+        lambda X, y, penalty: ridge(np.ones_like(X) * [0, 0, 0, 1], y, penalty),
     ]
-    assert_sorts(
-        checks, "newcomer_bias", right, [(lambda y, v, n: y.sum() / (len(y) + 3), "random")]
-    )
+    assert_sorts(checks, "bias_only", right, [(ridge, "random inputs")])
 
 
-def test_next_question():
+def test_rating_to_change():
+    def by_trying(X, y, pick, penalty):
+        moves = [
+            pick @ (ridge(X, y + one, penalty) - ridge(X, y, penalty)) for one in np.eye(len(y))
+        ]
+        return int(np.argmax(np.square(moves)))
+
     right = [
-        lambda c, x: (x @ c @ x.T).diagonal().argmax().item(),
-        lambda c, x: max(range(len(x)), key=lambda row: x[row] @ c @ x[row]),
+        by_trying,
+        lambda X, y, pick, penalty: abs(pick @ ridge(X, np.eye(len(y)), penalty)).argmax(),
     ]
-    wrong = [(lambda c, x: (x @ c).sum(dim=1).argmax(), "random inputs")]
-    assert_sorts(checks, "next_question", right, wrong)
+    wrong = [(lambda X, y, pick, penalty: y.argmax(), "random inputs")]
+    assert_sorts(checks, "rating_to_change", right, wrong)
 
 
 def test_for_two():

@@ -4,17 +4,15 @@ from collab_course.lessons.exercises import your_own_data as checks
 from tests.lessons.exercises import assert_sorts
 
 
-def test_from_events():
-    def summed(events):
-        pairs = events.assign(rating=1).groupby(["item", "user"], as_index=False).sum()
-        return pairs.assign(rating=np.log1p(pairs["rating"]) / np.log(2))
+def test_heat():
+    def by_column(rows, half_life):
+        rows = rows.assign(
+            weight=np.exp2((rows["timestamp"] - rows["timestamp"].max()) / half_life)
+        )
+        return rows.groupby("item")["weight"].sum()
 
-    def transformed(events):
-        counts = events.groupby(["user", "item"])["item"].transform("size")
-        return events.assign(rating=np.log2(counts + 1)).drop_duplicates()
-
-    wrong = [(lambda e: e.assign(rating=1), "shape"), (lambda e: e.value_counts(), "reset_index")]
-    assert_sorts(checks, "from_events", [summed, transformed], wrong)
+    right = [by_column, lambda *given: by_column(*given).sort_values(ascending=False)]
+    assert_sorts(checks, "heat", right, [(lambda rows, _: by_column(rows, 100), "random inputs")])
 
 
 def test_core():

@@ -1,4 +1,4 @@
-"""Exported from notebooks/10_recommend_for_you.ipynb by `make export`. Do not edit."""
+"""Exported from notebooks/deeper/folding_in.ipynb by `make export`. Do not edit."""
 
 import torch
 from typing import Any, NamedTuple

@@ -1,0 +1,42 @@
+"""Pictures of order: what a transformer attends to, and how far apart ratings are."""
+
+from collections.abc import Sequence
+from textwrap import shorten
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import PercentFormatter
+from torch import Tensor
+
+from collab_course.lessons.plots.style import BLUE, plain
+
+GAPS = {"the same\nsecond": 0, "up to a\nminute": 60, "up to an\nhour": 3600}
+GAPS |= {"up to a\nday": 86_400, "longer": 10**12}
+
+
+def attention(weights: Tensor, films: Sequence[str]) -> None:
+    """`weights` is (heads, films, films)."""
+    figure, panels = plt.subplots(1, len(weights), figsize=(9, 3.6), sharey=True, squeeze=False)
+    numbers = range(1, len(films) + 1)
+    labels = [f"{plain(shorten(film, 34))}  {n}" for film, n in zip(films, numbers, strict=True)]
+    for head, axes in enumerate(panels[0]):
+        allowed = np.where(np.tri(len(films)), weights[head].numpy(), np.nan)
+        image = axes.imshow(allowed, cmap="Blues", vmin=0, vmax=1)
+        axes.set(title=f"Head {head + 1}", xlabel="the film that it looks at")
+        axes.set_xticks(range(len(films)), map(str, numbers))
+        axes.set_yticks(range(len(films)), labels)
+    figure.colorbar(image, ax=panels[0], label="weight", shrink=0.8)
+    plt.show()
+
+
+def gaps(seconds: pd.Series) -> None:
+    bands = pd.cut(seconds, [-1, *GAPS.values()], labels=list(GAPS))
+    shares = bands.value_counts(normalize=True, sort=False)
+    _, axes = plt.subplots(figsize=(6.5, 3))
+    axes.bar_label(axes.bar(list(GAPS), shares, color=BLUE), [f"{share:.0%}" for share in shares])
+    title = f"{shares.iloc[:2].sum():.0%} of ratings come within a minute of the one before"
+    axes.set(title=title, xlabel="gap since the previous rating", ylabel="share of ratings")
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.margins(y=0.12)
+    plt.show()
