@@ -50,12 +50,12 @@ def fit(
         require_ratings(frame)
     user_ids, users = ids_and_table(ratings["user"], users, learner.scores_unrated)
     item_ids, movies = ids_and_table(ratings["item"], movies, learner.scores_unrated)
-    pairs = pair_rows(ratings, user_ids, item_ids)
+    pairs = rows_of_pairs(ratings, user_ids, item_ids)
     seen = seen_table(*pairs, (len(user_ids) + 1, len(item_ids) + 1))
     if seen.nnz < len(ratings) and not learner.keeps_repeats:
         warn(f"{len(ratings) - seen.nnz:,} ratings repeat a pair; the latest counts.")
         ratings = latest_per_pair(ratings)
-        pairs = pair_rows(ratings, user_ids, item_ids)
+        pairs = rows_of_pairs(ratings, user_ids, item_ids)
     if len(ratings) < FEW_RATINGS:
         warn(f"With only {len(ratings)} ratings, the scores mean little.")
 
@@ -95,7 +95,7 @@ def own_random_numbers(device: torch.device) -> Any:
     return torch.random.fork_rng([device] if device.type == "cuda" else [])
 
 
-def pair_rows(ratings: pd.DataFrame, users: pd.Index, items: pd.Index) -> tuple[Any, Any]:
+def rows_of_pairs(ratings: pd.DataFrame, users: pd.Index, items: pd.Index) -> tuple[Any, Any]:
     return row_numbers(users, ratings["user"]), row_numbers(items, ratings["item"])
 
 

@@ -53,7 +53,7 @@ def split_by_time(ratings: pd.DataFrame | EventLog) -> Split:
     )
     new = totals[~totals.duplicated(["user", "item"])]
     parts, new = new.index.get_level_values(0), new.reset_index(drop=True)
-    return Split(*(new[parts == number] for number in range(3)))
+    return in_three(new, parts)
 
 
 def cut_by_time(ratings: pd.DataFrame) -> Split:
@@ -62,6 +62,10 @@ def cut_by_time(ratings: pd.DataFrame) -> Split:
     )
     tenth = len(ratings) // 10
     part = np.digitize(earlier, [len(ratings) - 2 * tenth, len(ratings) - tenth])
+    return in_three(ratings, part)
+
+
+def in_three(ratings: pd.DataFrame, part: np.ndarray) -> Split:
     split = Split(*(ratings[part == number] for number in range(3)))
     if any(rows.empty for rows in split):
         raise ValueError("There are too few ratings, or too few different times, to split by time.")

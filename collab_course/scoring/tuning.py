@@ -56,7 +56,8 @@ def tune(
         checked_settings(name_of(kind), learner.defaults, mix)
 
     require_ratings(ratings)
-    rows = latest_per_pair(ratings)  # or a pair could be on both sides of a fold
+    # With repeats, a pair could be on both sides of a fold.
+    rows = ratings if valid is not None and learner.keeps_repeats else latest_per_pair(ratings)
     if valid is None:
         splitter = search.KFold(whole_number("folds", folds, 2), shuffle=True, random_state=seed)
     else:

@@ -23,7 +23,7 @@ def clue_codes(z: Tensor, gaps: Tensor) -> Tensor:
 
 
 def rows_of_table(table: Tensor, rows: Tensor) -> Tensor:
-    """`table[rows]`, whose gradient is several times slower on a CPU."""
+    """The same as `table[rows]`, but with a quicker gradient on a CPU."""
     return table.index_select(0, rows.flatten()).unflatten(0, rows.shape)
 
 
@@ -45,6 +45,7 @@ class Stream(NamedTuple):
     users: Tensor
     films: Tensor
     clues: Tensor
+    moments: Tensor  # rows of one user at one time share a number
 
 
 def stream_of(
@@ -52,7 +53,8 @@ def stream_of(
 ) -> Stream:
     gaps = pd.Series(times).groupby(users.cpu().numpy()).diff()
     seconds = torch.tensor(gaps.to_numpy("float32"), device=users.device)
-    return Stream(users, films, clue_codes(z, seconds))
+    moments = (seconds != 0).cumsum(0)
+    return Stream(users, films, clue_codes(z, seconds), moments)
 
 
 def windows(
@@ -172,7 +174,7 @@ def evened(step: Tensor) -> Tensor:
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, matrices: list[Tensor], lr: float, weight_decay: float):
+    def __init__(self, matrices: list[Any], lr: float, weight_decay: float):
         super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
@@ -189,25 +191,40 @@ def optimizers_for(model: WithClues, lr: float, decay: float) -> list[Any]:
     matrices = [W for W in model.blocks.parameters() if W.dim() == 2]
     tables = [model.films.weight, model.stars, model.gaps]
     rest = [w for w in model.parameters() if w.dim() == 1]
-    groups = [{"params": tables}, {"params": rest, "weight_decay": 0}]
+    groups: list[Any] = [
+        {"params": tables},
+        {"params": rest, "weight_decay": 0},
+    ]
     adam = torch.optim.AdamW(
         groups, lr, (0.9, 0.98), weight_decay=decay, fused=True
     )
     return [adam, Muon(matrices, 3 * lr, decay)]
 
 
+def with_ties_shuffled(stream: Stream) -> Stream:
+    moments = stream.moments.cpu()
+    order = (moments + torch.rand(len(moments), dtype=torch.double)).argsort()
+    order, stars = order.to(stream.films.device), stream.clues % STAR_BANDS
+    clues = stream.clues - stars + stars[order]
+    return stream._replace(films=stream.films[order], clues=clues)
+
+
 def train_on_stream(
     model: WithClues,
     stream: Stream,
     optimizers: list[Any],
-    negatives: Negatives,
     epochs: int,
     length: int,
     batch_size: int,
+    negatives: int,
+    repeats: bool = False,
+    shuffle_ties: bool = False,
 ) -> Iterator[None]:
     """It yields after each epoch."""
     groups = [(g, g["lr"]) for each in optimizers for g in each.param_groups]
     for epoch in progress(range(epochs), "Epochs"):
+        stream = with_ties_shuffled(stream) if shuffle_ties else stream
+        sampler = Negatives(stream, len(model.bias), negatives, repeats)
         batches = windows(stream, length, batch_size)
         for number, batch in enumerate(progress(batches, "Batches")):
             done = (epoch + number / len(batches)) / epochs
@@ -218,7 +235,7 @@ def train_on_stream(
             hide = torch.rand(len(places), 1, device=places.device) < 0.05
             clues = torch.where(hide, clues % STAR_BANDS, clues)
             vectors = model(stream.films[places], clues)
-            losses = sampled_losses(model, vectors, stream, places, negatives)
+            losses = sampled_losses(model, vectors, stream, places, sampler)
             model.zero_grad()
             ((losses * real.flatten()).sum() / batch_size).backward()
             for optimizer in optimizers:
@@ -255,6 +272,7 @@ SEQUENCE_DEFAULTS = {
     "batch_size": None,
     "clues": True,
     "repeats": None,
+    "shuffle_ties": False,
 }
 
 

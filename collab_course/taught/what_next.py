@@ -9,7 +9,7 @@ def fading_mask(length: int, heads: int) -> Tensor:
     """(heads, length, length), to add to the scores."""
     places = torch.arange(length)
     distance = places[:, None] - places  # from each query back to each key
-    rates = 4 / 256 ** (torch.arange(1, heads + 1) / heads)
+    rates = 4 / 256 ** (torch.arange(1, heads + 1) / heads)  # one for each head
     fade = -rates[:, None, None] * distance
     return fade.masked_fill(distance < 0, -torch.inf)
 
@@ -22,15 +22,15 @@ class Attention(nn.Module):
         self.mix = nn.Linear(width, width, bias=False)
 
     def pieces(self, x: Tensor) -> tuple[Tensor, ...]:
-        qkv = self.to_qkv(x)  # (people, length, 3 * width)
-        qkv = qkv.unflatten(2, (3 * self.heads, -1))  # -1: whatever fits
-        qkv = qkv.transpose(1, 2)  # (people, 3 * heads, length, width / heads)
-        return qkv.chunk(3, dim=1)
+        qkv = self.to_qkv(x)  # (8, 50, 192)
+        qkv = qkv.unflatten(2, (3 * self.heads, -1))  # (8, 50, 6, 32)
+        qkv = qkv.transpose(1, 2)  # (8, 6, 50, 32)
+        return qkv.chunk(3, dim=1)  # three of (8, 2, 50, 32)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         queries, keys, values = self.pieces(x)
         found = scaled_dot_product_attention(queries, keys, values, mask)
-        joined = found.transpose(1, 2).flatten(2)  # (people, length, width)
+        joined = found.transpose(1, 2).flatten(2)  # (8, 50, 64)
         return self.mix(joined)
 
 

@@ -19,9 +19,7 @@ def parser() -> argparse.ArgumentParser:
         help=f"any of {', '.join(jobs.PARTS)}; or report, which measures nothing "
         f"(default: {', '.join(jobs.USUAL_PARTS)})",
     )
-    options.add_argument(
-        "--slow", action="store_true", help="include fastbook's recipe, myFM and RecTools"
-    )
+    options.add_argument("--slow", action="store_true", help="include fastbook, myFM and RecTools")
     options.add_argument("--tune", action="store_true", help="tune the peers again first")
     options.add_argument(
         "--untimed",

@@ -9,14 +9,18 @@ from collab_course.models.kinds import kind_names, scorer_class
 from tests.benchmarks import store
 from tests.benchmarks.generate import LAYOUT
 from tests.benchmarks.grids import GRIDS, RECTOOLS_RUNS, budgets, grid
+from tests.benchmarks.machine import threads
 
 Row = dict[str, Any]
 
 MAIN_DATA = "ml-1m"
 GROWTH_SIZES = {"1m": 1_000_000, "10m": 10_000_000, "32m": 32_000_000}
 TOP_TEN_FACTORS = 32
-LARGE_SEQUENCE = {"width": 96, "length": 64, "epochs": 24, "negatives": 1024}
-RECTOOLS_TUNING_SECONDS, RECTOOLS_SECONDS = 240, 1800
+LARGE_SEQUENCE = {"width": 96, "length": 60, "epochs": 28, "negatives": 1024, "shuffle_ties": True}
+RECTOOLS_TUNING_SECONDS = 240
+RECTOOLS_SECONDS = 1800 if threads() > 1 else 2700
+# Tuning can afford only short histories, on which RecTools soon stops improving.
+RECTOOLS_HISTORY = {"session_max_len": 150}
 SPLITS = 0, 1, 2
 NEXT = "next-"  # before a number, it names a next-film split
 LIST_DATA = "embedded", "ml-latest-small", MAIN_DATA
@@ -93,8 +97,8 @@ def tune(results: Path) -> list[Job]:
     ]
 
 
-def rectools(part: str, name: str, seconds: int, stage: str) -> Job:
-    arguments = {"runs": [RECTOOLS_RUNS[name] | {"limit": seconds}], "stage": stage}
+def rectools(part: str, name: str, seconds: int, stage: str, **changes: Any) -> Job:
+    arguments = {"runs": [RECTOOLS_RUNS[name] | changes | {"limit": seconds}], "stage": stage}
     return Job(part, name, "climb", "rectools_transformers", arguments, split=f"{NEXT}0", slow=True)
 
 
@@ -121,7 +125,7 @@ def next_film(results: Path) -> list[Job]:
     jobs.append(job("large", arguments=runs("sequence", LARGE_SEQUENCE), split=first, slow=True))
     tuned = store.read(results, "tune-next") or store.read(store.RESULTS, "tune-next")
     best = max(tuned, key=lambda name: max(row["validation"] for row in tuned[name]["rows"]))
-    peer = rectools("next-film", best, RECTOOLS_SECONDS, "test")
+    peer = rectools("next-film", best, RECTOOLS_SECONDS, "test", **RECTOOLS_HISTORY)
     return [*jobs, replace(peer, name="rectools")]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from tests.benchmarks import chart, comparisons, store
@@ -22,6 +23,7 @@ from tests.benchmarks.jobs import (
 Row = dict[str, Any]
 
 PAGE = store.ROOT / "docs" / "benchmarks.md"
+NEXT_FILM = "next-film"
 README = store.ROOT / "README.md"
 BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 UNSHOWN_SETTINGS = {"kind", "data", "rich", "scale_lam", "add_implicit_features", "init_std_dev"}
@@ -135,6 +137,45 @@ def lists(results: Path) -> str:
     return table(["Model", *LIST_DATA, "Most lists that share one little-known film"], rows)
 
 
+def next_film(results: Path) -> str:
+    rows = []
+    for kind in "recent", "sequence":
+        runs = [
+            row for split in SPLITS for row in store.rows(results, NEXT_FILM, f"{kind}/{split}")
+        ]
+        if len(runs) == len(SPLITS):
+            scores = [run["test"] for run in runs]
+            shown = (f"{each:.4f}" for each in [*scores, mean(scores)])
+            rows.append([label(kind), *shown, time(runs[0])])
+    return table(
+        ["Model", *(f"Split {split}" for split in SPLITS), "Mean", "Time on split 0"], rows
+    )
+
+
+def next_race(results: Path) -> str:
+    """Our budgets, and RecTools at its best moment."""
+    entries, rows = store.read(results, NEXT_FILM), []
+    for name in filter(entries.__contains__, ["short", "sequence/0", "large", "rectools"]):
+        runs, model = entries[name]["rows"], label("sequence")
+        shown = [(settings(row), row) for row in runs]
+        if name == "rectools":
+            bar = max(row["test"] for row in runs) - comparisons.TIE
+            best = next(row for row in runs if row["test"] >= bar)
+            model = f"RecTools {best['settings']['model']}"
+            moments = ("first within 0.001 of its best", best), ("at the end", runs[-1])
+            shown = [(f"{row['epochs']} epochs: {what}", row) for what, row in moments]
+        cores = entries[name]["machine"]["threads"]
+        rows += [[model, what, score(row, "test"), time(row), cores] for what, row in shown]
+    return table(["Model", "Settings", "Test nDCG@10", "Time", "Cores"], rows)
+
+
+def next_tuning(results: Path) -> str:
+    entries = store.read(results, "tune-next").items()
+    best = {name: max(entry["rows"], key=lambda row: row["validation"]) for name, entry in entries}
+    rows = [[name, row["epochs"], score(row, "validation")] for name, row in best.items()]
+    return table(["RecTools", "Epochs", "Best validation nDCG@10"], rows)
+
+
 def top_ten(results: Path) -> str:
     entries = store.read(results, "top-ten").items()
     rows = [
@@ -214,6 +255,7 @@ def machine(results: Path) -> str:
 
 BLOCKS = [
     *(headlines, splits, sooner, defaults, lists, top_ten),
+    *(next_film, next_race, next_tuning),
     *(load, waits, port, growth, tuning, machine),
 ]
 

@@ -122,7 +122,7 @@ def test_generated_ratings_load_as_a_release_with_long_tails(tmp_path, monkeypat
 
 
 def test_a_failed_job_keeps_its_old_result_and_the_next_job_still_runs(tmp_path, monkeypatch):
-    monkeypatch.setattr(launch, "PEERS_PYTHON", tmp_path / "absent")
+    monkeypatch.setitem(launch.PYTHONS, "implicit_als", tmp_path / "absent")
     old = {"rows": [{"test": 0.5}]}
     store.save(tmp_path, "ranking", "implicit", old)
     popularity, _, implicit = map(jobs.shrink, jobs.ranking(tmp_path))

@@ -31,7 +31,7 @@ class MovieLens(Films):
     imdb_ids: pd.Series | None = None
 
     @functools.cached_property
-    def tallies(self) -> pd.DataFrame:  # type: ignore[override]
+    def tallies(self) -> pd.DataFrame:
         return self.ratings.groupby("item")["rating"].agg(ratings="size", variance="var")
 
     @functools.cached_property

@@ -16,7 +16,7 @@ BASE_URL = "https://files.grouplens.org/datasets/movielens"
 @dataclass(frozen=True)
 class Release:
     name: str
-    ratings: int
+    ratings: int  # a whole copy has at least so many
     sha256: str
     sharing: str
     unpacks_to: str = ""

@@ -42,7 +42,7 @@ class Columns(NamedTuple):
     table: Table
     cells: pd.DataFrame  # a column for each role that the file has
     source: str
-    heading: str  # all that stands above the ratings
+    heading: str  # all that stands above the table
     rating_name: str = ""
 
 
@@ -64,7 +64,8 @@ def read_columns(path: Path, given: Given, decimal: str | None, options: dict[st
 
 
 def heading_of(body: Table) -> str:
-    return " ".join(cell for row in body.cells.top[: body.start] for cell in row)
+    above = body.cells.top[: body.start - any(body.names)]
+    return " ".join(cell for row in above for cell in row)
 
 
 def by_header(body: Table, given: Given, decimal: str | None) -> Columns:
@@ -129,14 +130,15 @@ def typed_list(lines: Table) -> Columns | None:
 def in_plain_order(table: Table, given: Given, start: int) -> Columns:
     """With no header: a title, then a rating and perhaps a year, in either order."""
     top = table.cells.top[start:]
-    body = table.body(start, [""] * pd.Series(list(map(len, top))).mode().max())
+    body = table.without_header(start)
     titles, *others = [c for c in map(body.column, range(len(body.names))) if (c != "").any()]
     roles = {"year" if holds_years(column) else "rating": column for column in others}
     is_header = any(re.fullmatch(r"[^\d★½*]*[^\W\d_]{4}\D*", cell) for cell in top[0][1:])
-    if (is_header or any(given.values())) and table.separator != " ":
+    said = [column for column in given.values() if column is not None and column is not False]
+    if (is_header or any(isinstance(column, str) for column in said)) and table.separator != " ":
         return by_header(under_header(table, start), given, None)
     # Split on spaces, a bare list of titles would give "Rocky 2" two stars.
-    if table.separator == " " or "rating" not in roles or len(roles) < len(others):
+    if said or table.separator == " " or "rating" not in roles or len(roles) < len(others):
         raise body.error(
             f"found no columns for a title and a rating; it starts {top[0][:8]}. Head them Title "
             "and Rating, or write each line as 'Heat (1995) - 4'."

@@ -36,7 +36,8 @@ def read_shares(
         return on_scale(columns, ratings, tops), out_of
     counts_off = not columns.rating_name and sorted(bare) == list(range(1, max(len(bare), 2) + 1))
     if lowest_is_best is None and (
-        (counts_off and out_of is None) or ONE_IS_BEST.search(" ".join(headings(columns)))
+        (counts_off and out_of is None)
+        or ONE_IS_BEST.search(f"{columns.rating_name} {columns.heading}")
     ):
         top = int(out_of or max(bare.max(), 0 if counts_off else 5))
         cures = {"out_of": top, "lowest_is_best": True}, {"lowest_is_best": False}
@@ -50,11 +51,6 @@ def read_shares(
     out_of = out_of or 5.0
     shares = on_scale(columns, ratings, tops.fillna(out_of))
     return (1 + 1 / out_of - shares).clip(upper=1) if lowest_is_best else shares, out_of
-
-
-def headings(columns: Columns) -> list[str]:
-    """The rating's name, and what stands above the header. A column called Rank is no matter."""
-    return [columns.rating_name, columns.heading.removesuffix(" ".join(columns.table.names))]
 
 
 def on_scale(columns: Columns, ratings: pd.Series, tops: pd.Series) -> pd.Series:

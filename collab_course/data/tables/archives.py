@@ -30,20 +30,24 @@ def unpack(path: Path, member: str | None) -> bytes:
                 while unpacked.write(file.read(2**24)):
                     require_size(unpacked.tell(), "Its unpacked size so far")
             content = unpacked.getvalue()
-        while content.startswith(ZIP):
+        if content.startswith(ZIP) and not is_workbook(content):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                is_workbook = not WORKBOOK_PARTS.isdisjoint(archive.namelist())
-                parts = archive.namelist() if is_workbook else [choose(archive, member)]
-                require_size(sum(archive.getinfo(p).file_size for p in parts), "Its unpacked size")
-                if is_workbook:
-                    break
-                if not parts[0].lower().endswith(".zip"):
-                    content = archive.read(parts[0])
-                    continue
-            raise TableError("It is a zip inside a zip. Unpack the outer one first.")
+                chosen = archive.getinfo(choose(archive, member))
+                require_size(chosen.file_size, "Its unpacked size")
+                content = archive.read(chosen)
+            if content.startswith(ZIP) and not is_workbook(content):
+                raise TableError("It is a zip inside a zip. Unpack the outer one first.")
     except DAMAGE as error:
         raise TableError(f"It is damaged, cut short or locked ({error}).") from error
     return content
+
+
+def is_workbook(content: bytes) -> bool:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if WORKBOOK_PARTS.isdisjoint(archive.namelist()):
+            return False
+        require_size(sum(part.file_size for part in archive.infolist()), "Its unpacked size")
+    return True
 
 
 def choose(archive: zipfile.ZipFile, member: str | None) -> str:

@@ -96,17 +96,17 @@ def places_of(role: str, given: Column, names: Sequence[str]) -> list[int]:
 
 
 def roles_named(given: Given, row: Sequence[str]) -> int:
-    """A row of data may hold a film called "Time", but then it holds a number too."""
-    if any(re.fullmatch(r"[\d.,]+", cell.strip()) for cell in row[1:]):
-        return 0
+    """A row of data may name a role or two by chance, but then it holds a number too."""
     found = (places_of(role, to, row) for role, to in given.items() if not isinstance(to, int))
-    return len({places[0] for places in found if places})
+    named = len({places[0] for places in found if places})
+    has_number = any(re.fullmatch(r"[\d.,]+", cell.strip()) for cell in row[1:])
+    return 0 if has_number and named < 3 else named
 
 
-def header_row(table: Table, given: Given, least: int = 2) -> int | None:
-    """The first of the rows that name the most roles, if that is `least` or more."""
+def header_row(table: Table, given: Given) -> int | None:
+    """The first of the rows that name the most roles, if that is two or more."""
     counts = [roles_named(given, row) for row in table.cells.top]
-    return counts.index(max(counts)) if max(counts) >= least else None
+    return counts.index(max(counts)) if max(counts) >= 2 else None
 
 
 def under_header(table: Table, row: int) -> Table:

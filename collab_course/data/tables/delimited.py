@@ -97,7 +97,7 @@ def csv_rows(text: str, mark: str) -> Iterator[tuple[int, list[str]]]:
             if rows.line_num > start + 1 or (fields and fields[-1].endswith("\n")):
                 spanned = lines[start : rows.line_num]
                 next(csv.reader(spanned, delimiter=mark, skipinitialspace=True, strict=True))
-                if is_a_row_a_line(spanned, mark):
+                if is_a_row_a_line(spanned, mark) and spanned[0].count(mark) >= len(fields) - 1:
                     raise csv.Error("whole rows lie inside it")
             yield start + 1, fields
             start = rows.line_num

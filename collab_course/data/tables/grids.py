@@ -37,9 +37,7 @@ def is_grid(table: Table) -> bool:
     """As in lesson 01: people down the side, once each, and blanks among the numbers between."""
     names, *rows = table.cells.top[first_full_row(table, spare=1) :]
     side = side_of([names, *rows], "user")
-    if names[side] and not best_named("user", names):
-        return False
-    if best_named("item", names) and best_named("rating", names):
+    if (names[side] and not best_named("user", names)) or best_named("item", names):
         return False
     rows = [row + [""] * (len(names) - len(row)) for row in rows]
     labels, *columns = ([row[at] for row in rows] for at in (side, *range(len(names))))

@@ -6,7 +6,8 @@ import os
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
-Arguments, Result = ParamSpec("Arguments"), TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 # The arguments to add to a call. Under the key "reader", it may name another function.
 Cure = dict[str, Any]
 
@@ -38,7 +39,7 @@ def with_ready_calls(reader: Callable[Arguments, Result]) -> Callable[Arguments,
         except TableError as error:
             given = inspect.signature(reader).bind(*args, **kwargs).arguments
             calls = [call(dict(given), cure) for cure in error.cures]
-            lead = ["If that is right, call:" if len(calls) == 1 else "Call one of:"]
+            lead = ["To read it that way, call:" if len(calls) == 1 else "Call one of:"]
             message = "\n".join([str(error), *(calls and lead), *calls])
             raise TableError(message, *error.cures) from None
 

@@ -10,7 +10,13 @@ import pandas as pd
 
 from collab_course.data.frames import latest_per_pair
 from collab_course.data.tables import grids, rows
-from collab_course.data.tables.column_names import Column, best_named, roles_named
+from collab_course.data.tables.column_names import (
+    Column,
+    Given,
+    best_named,
+    header_row,
+    roles_named,
+)
 from collab_course.data.tables.questions import Cure, with_ready_calls
 from collab_course.data.tables.table import Table, read_table
 from collab_course.data.tables.values import read_numbers, require_no_split_half
@@ -53,31 +59,19 @@ def read_ratings(
     nothing_said = user is None and item is None and rating is None
     if layout is None and nothing_said and header is not False and grids.is_grid(table):
         layout = "users down"
-    fillers = (
-        [] if unrated is None else np.ravel(list(unrated) if isinstance(unrated, set) else unrated)
-    )
+    fillers = list(unrated) if isinstance(unrated, Collection) else [unrated]
 
     notes: list[str] = []
     places: dict[str, int] = {}
     if layout in (None, "rows"):
         if len(ignore) or len(keep):
             raise table.error("ignore and keep are for a grid.", *rows.GRIDS)
-        others = [AS_EVENTS, {"rating": False}] if rating is None else []
-        is_unnamed = nothing_said and not any(roles_named(given, r) > 1 for r in table.cells.top)
-        body, places = rows.row_cells(
-            table, given, header, NEEDED, *others, *rows.GRIDS * is_unnamed
-        )
-        cells = rows.columns_of(body, places)
-        if "rating" in places:
-            require_no_split_half(body, places["rating"], decimal)
-        else:
-            cells.insert(2, "rating", 1)
+        body, places, cells = from_rows(table, given, header, decimal)
     else:
         down = str(layout).removesuffix("s down")
         body, cells, notes = from_grid(table, down, given[down], header, ignore, keep, fillers)
     stars = read_numbers(body, cells["rating"], decimal)
-
-    cells = cells.assign(rating=stars.mask(np.isin(stars, fillers)) if len(fillers) else stars)
+    cells = cells.assign(rating=stars if unrated is None else stars.mask(stars.isin(fillers)))
     cells = cells if places else cells.dropna(subset="rating")
     ratings, more_notes = rows.typed_rows(body, cells, dayfirst, drop_rounded)
     latest = latest_per_pair(ratings)
@@ -94,6 +88,21 @@ def read_ratings(
     return rows.finished(latest)
 
 
+def from_rows(
+    table: Table, given: Given, header: bool | None, decimal: str | None
+) -> tuple[Table, dict[str, int], pd.DataFrame]:
+    others = [AS_EVENTS, {"rating": False}] if given["rating"] is None else []
+    if header_row(table, given) is None:
+        others += rows.GRIDS
+    body, places = rows.row_cells(table, given, header, NEEDED, *others)
+    cells = rows.columns_of(body, places)
+    if "rating" in places:
+        require_no_split_half(body, places["rating"], decimal)
+    else:
+        cells.insert(2, "rating", 1)
+    return body, places, cells
+
+
 def from_grid(
     table: Table,
     down: str,
@@ -101,7 +110,7 @@ def from_grid(
     header: bool | None,
     ignore: Labels,
     keep: Labels,
-    fillers: Collection[float],
+    fillers: list[Any],
 ) -> tuple[Table, pd.DataFrame, list[str]]:
     grid, cells = grids.grid_cells(table, down, side, labelled=header is not False)
     across = "item" if down == "user" else "user"
@@ -110,7 +119,9 @@ def from_grid(
         raise grid.error(f"no row or column of the grid is labelled {min(unknown)!r}.")
     extras = [each for each in grids.labelled_extras(cells, across) if each not in kept + ignored]
     cells = cells[~cells[down].isin(extras + ignored) & ~cells[across].isin(extras + ignored)]
-    rated = cells[~cells["rating"].isin([f"{filler:g}" for filler in fillers])]
+    rated = cells[
+        ~cells["rating"].isin([f"{filler:g}" for filler in fillers if filler is not None])
+    ]
     grids.require_only_ratings(grid, rated, across, ignored, kept)
     named = [label for label in extras if not re.fullmatch(grids.FROM_FORMS, label, re.I)]
     notes = [f"Left out {label!r}, a summary or note. keep={[label]} counts it." for label in named]
@@ -124,9 +135,8 @@ def require_no_filler(body: Table, stars: pd.Series, is_full_grid: bool) -> None
     if len(values) < 3:
         return
     suspects = [filler for filler in (0, -1, 99) if is_full_grid and shares.get(filler, 0) > 0.2]
-    if (values[0] == -1 and values[1] >= 0 and values[-1] > 1) or shares.iloc[0] > 0.5 > -values[
-        0
-    ] >= 0:
+    is_lone_negative = values[0] == -1 and values[1] >= 0 and values[-1] > 1
+    if is_lone_negative or (values[0] == 0 and shares.iloc[0] > 0.5):
         suspects.append(values[0])
     # Past 100 they are counts, whose largest is always far from the rest.
     if sizes[-2] <= 100 and sizes[-1] >= 4 * max(sizes[-2], 3):

@@ -21,38 +21,52 @@ COMMENT = re.compile(r"[%#]( |$)")
 def row_cells(
     table: Table, given: Given, header: bool | None, needed: list[str], *others: Cure
 ) -> tuple[Table, dict[str, int]]:
-    """The body, and each role's place: by the header or, with none, in the plain order."""
+    """The body, and each role's place. `others` are further ways to read a table in doubt."""
     row = None if header is False else header_row(table, given)
-    if row is not None:
-        body = under_header(table, row)
-        return body, find_columns(body, given, needed, *others)
-    top = table.cells.top
-    filled = [0 if COMMENT.match(row[0]) else sum(map(bool, row)) for row in top]
-    start = next(at for at, count in enumerate(filled) if count >= min(3, max(filled)))
-    first = top[start]
-    if header is None and first[:3] == ["0", "1", "2"]:
+    if row is None:
+        filled = [0 if COMMENT.match(r[0]) else sum(map(bool, r)) for r in table.cells.top]
+        row = next(at for at, count in enumerate(filled) if count >= min(3, max(filled)))
+        if not (may_be_names(table, row, given) if header is None else header):
+            return in_plain_order(table, row, given, needed, *others)
+        others = (*others, {"header": False})
+    body = under_header(table, row)
+    places = find_columns(body, given, needed, *others)
+    if given["timestamp"] is None and (at := places.get("timestamp")) is not None:
+        name, top = body.names[at], [cells[at:][:1] for cells in table.cells.top[row + 1 :]]
+        is_small = all(re.fullmatch(r"\d{0,3}(\.\d+)?", "".join(cell)) for cell in top)
+        if is_small and any(map(any, top)) and "stamp" not in name.lower():
+            problem = f"{name!r} holds small numbers. Do they say when, or how long?"
+            raise body.error(problem, {"timestamp": name}, {"timestamp": False})
+    return body, places
+
+
+def may_be_names(table: Table, row: int, given: Given) -> bool:
+    first = table.cells.top[row]
+    if first[:3] == ["0", "1", "2"]:
         problem = "the first row may be a rating, or the columns' numbers."
         raise table.error(problem, {"header": False}, {"header": True})
-    is_named = any(isinstance(to, str) for to in given.values()) or table.cells.lines[0] == 0
-    has_number = any(re.fullmatch(NUMBER, cell) for cell in first)
-    if header or (header is None and (is_named or not has_number)):
-        body = under_header(table, start)
-        return body, find_columns(body, given, needed, *others, {"header": False})
-    width = pd.Series([len(row) for row in top[start:]]).mode().max()
-    body = table.body(start, [""] * width)
+    has_names = table.cells.lines[0] == 0  # as Parquet and JSON always do
+    named = any(isinstance(column, str) for column in given.values())
+    return has_names or named or not any(re.fullmatch(NUMBER, cell) for cell in first)
+
+
+def in_plain_order(
+    table: Table, start: int, given: Given, needed: list[str], *others: Cure
+) -> tuple[Table, dict[str, int]]:
+    body = table.without_header(start)
     places = find_columns(body, given, [])
-    used = [at for at in range(width) if any(any(row[at : at + 1]) for row in top[start:])]
-    free = [at for at in used if at not in places.values()]
-    roles = [role for role in given if given[role] is None and role != "title"]
-    places |= dict(zip(roles, free, strict=False))
-    plain = {role: places[role] for role in given if role in places}
+    used = {at for row in table.cells.top[start:] for at, cell in enumerate(row) if cell}
+    free = sorted(used - set(places.values()))
+    assumed = [role for role in given if given[role] is None and role != "title"]
+    places |= dict(zip(assumed, free, strict=False))
+    places = {role: places[role] for role in given if role in places}
     if any(role not in places and given[role] is not False for role in needed):
         raise body.error("it has no header, and too few columns.", *others)
-    if roles and (len(free) > len(roles) or is_out_of_order(body, plain, roles)):
+    if assumed and (len(free) > len(assumed) or is_out_of_order(body, places, assumed)):
         problem = "it has no header, so it is not clear which column is which. They count from 0."
-        untimed = [plain | {"timestamp": False}] if "timestamp" in plain else []
-        raise body.error(problem, plain, *untimed, *others)
-    return body, plain
+        untimed = [places | {"timestamp": False}] if "timestamp" in places else []
+        raise body.error(problem, places, *untimed, *others)
+    return body, places
 
 
 def is_out_of_order(body: Table, places: dict[str, int], assumed: list[str]) -> bool:

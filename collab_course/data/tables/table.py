@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from statistics import multimode
 from typing import Any, Self
 
 import pandas as pd
@@ -49,6 +50,9 @@ class Table:
                 "around any value that holds the separator.",
             )
         return table
+
+    def without_header(self, start: int) -> Self:
+        return self.body(start, [""] * max(multimode(map(len, self.cells.top[start:]))))
 
     def column(self, place: int) -> pd.Series:
         """Trimmed text, indexed by line, with "" for blanks."""

@@ -63,13 +63,13 @@ def read_numbers(table: Table, cells: pd.Series, decimal: str | None, *cures: Cu
 
 def require_no_split_half(table: Table, place: int, decimal: str | None) -> None:
     """In "Alien,4,5" under "Title,Rating,Notes", the 5 may be half a star."""
-    if table.separator == "," and decimal is None and place + 1 < len(table.names):
-        if any(row[place + 1 : place + 2] not in ([], ["5"]) and row[place + 1][:1].isdigit()
-               for row in table.cells.top[table.start :]):  # fmt: skip
-            return
+    if table.separator != "," or decimal is not None or place + 1 == len(table.names):
+        return
+    top = {cell for row in table.cells.top[table.start :] for cell in row[place + 1 : place + 2]}
+    if not any(cell[:1].isdigit() for cell in top - {"5"}):  # which spares reading most columns
         after = table.column(place + 1)
         if set(after[after.str.match(r"\d")].unique()) == {"5"}:
-            problem = "the 5 after the rating may be half a star. If so, write it as 4.5. If not:"
+            problem = "the 5 after the rating may be half a star, as in 4.5. Or is it a note?"
             table.refuse(after == "5", problem, {"decimal": "."})
 
 

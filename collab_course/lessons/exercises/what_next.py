@@ -46,8 +46,8 @@ check_window_mask = Exercise(
     {
         "each place sees one too few.": lambda length, reach: banded(length, 0, reach - 1),
         "each place must see itself.": lambda length, reach: banded(length, 1, reach),
-        "that looks forward. A row is a query, and sees columns to its left.": lambda length, reach: (
-            banded(length, -reach, 0)
+        "that looks forward. A row sees the columns to its left.": lambda length, reach: banded(
+            length, -reach, 0
         ),
         "that sees later places too.": lambda length, reach: banded(length, -reach, reach),
     },

@@ -13,7 +13,7 @@ STAGES = {
     ],
     "Look inside": ["04  A neural\nnetwork", "05  The\noptimisers", "06  What the\nfactors mean"],
     "Do better": ["07  The fused\nmodel", "08  Least squares\nto Bayes", "09  A good\ntop ten"],
-    "Use it": ["10  Films\nfor you", "11  Your own\ndata"],
+    "Use it": ["10  Films\nfor you", "11  Your own\ndata", "12  What\nnext"],
 }
 
 
@@ -26,6 +26,6 @@ def course_map() -> None:
         box = {"boxstyle": "round,pad=0.5", "fc": "white", "ec": colour, "linewidth": 2}
         for column, lesson in enumerate(lessons):
             axes.text(column, row, lesson, ha="center", va="center", color=INK, bbox=box)
-    axes.set(title="Twelve lessons in four stages", xlim=(-1.35, 3.5), ylim=(3.5, -0.6))
+    axes.set(title="Thirteen lessons in four stages", xlim=(-1.35, 3.5), ylim=(3.5, -0.6))
     axes.set_axis_off()
     plt.show()

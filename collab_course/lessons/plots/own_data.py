@@ -15,7 +15,11 @@ def profile(ratings: pd.DataFrame) -> None:
     _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.2))
     shares = ratings["rating"].value_counts(normalize=True).sort_index()
     if len(shares) > MOST_BARS:
-        left.hist(shares.index, MOST_BARS, weights=shares, color=BLUE, rwidth=0.9)
+        low, high = shares.index[[0, -1]]
+        has_long_tail = low > 0 and high > 30 * ratings["rating"].median()
+        edges = (np.geomspace if has_long_tail else np.linspace)(low, high, MOST_BARS + 1)
+        left.hist(shares.index, edges.tolist(), weights=shares, color=BLUE, rwidth=0.9)
+        left.set_xscale("log" if has_long_tail else "linear")
     else:
         step = np.diff(shares.index).min() if len(shares) > 1 else 1
         left.bar(shares.index, shares, width=0.8 * step, color=BLUE)

@@ -49,15 +49,11 @@ class SequenceScorer(Scorer):
             return scorer
 
         taught.warm_start(network, stream)
-        for _ in taught.train_on_stream(
-            network,
-            stream,
-            taught.optimizers_for(network, recipe["lr"], recipe["penalty"]),
-            taught.Negatives(stream, task.n_items, recipe["negatives"], scorer.offers_repeats),
-            recipe["epochs"],
-            length,
-            recipe["batch_size"] or taught.stream_batch_size(len(stream.films), task.n_items),
-        ):
+        optimizers = taught.optimizers_for(network, recipe["lr"], recipe["penalty"])
+        size = recipe["batch_size"] or taught.stream_batch_size(len(stream.films), task.n_items)
+        loop = {name: recipe[name] for name in ("epochs", "negatives", "shuffle_ties")}
+        loop |= {"length": length, "batch_size": size, "repeats": scorer.offers_repeats}
+        for _ in taught.train_on_stream(network, stream, optimizers, **loop):
             task.report(so_far)
         return so_far()
 

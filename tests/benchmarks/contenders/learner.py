@@ -28,7 +28,8 @@ def calls(name: str, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]
     stars.rename(film_labels(data.movies)).rename_axis("title").to_csv(folder / "mine.csv")
     yield "`read_my_ratings`, 2,000 titles", partial(read_my_ratings, folder / "mine.csv", data)
 
-    for kind, settings in {"als": {}, "bayes": {"sweeps": 2}, "ease": {}}.items():
+    kinds = {"als": {}, "bayes": {"sweeps": 2}, "ease": {}, "recent": {}, "sequence": {"epochs": 1}}
+    for kind, settings in kinds.items():
         model = fit(kind, data.ratings, movies=data.movies, device="cpu", **settings)
         for count in 20, 2000:
             ask = partial(model.recommend_for, stars.head(count).to_dict())

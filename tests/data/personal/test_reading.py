@@ -255,6 +255,7 @@ def test_typed_scales(read, header, cell, options):
         ["Matrix, The, 1999, 4", "Heat, 2,5"],
         ["Marks out of 10", "The Matrix – 8", "Heat – 5"],
         ["My films out of 4", "The Matrix – 3.2", "Heat – 2"],
+        ["Title,Rating,Critics (out of 10),Rank", "The Matrix,4,9,1", "Heat,2.5,8,2"],
         ["Marks out of 10", "Title,Rating", "The Matrix,8", "Heat,5"],
     ],
 )

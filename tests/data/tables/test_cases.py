@@ -185,6 +185,7 @@ SETTLED = [
     ("Wer,x,y\na,4,\nb,,2\n", "Wer | x | y", {"layout": "users down"}, TWO),
     ("customer,product,quantity,value\na,x,4,9\nb,y,2,7\n", "rating", {"rating": "quantity"}, TWO),
     ("user,store_id,dish,rating\na,1,x,4\nb,1,y,2\n", "the item", {"item": "dish"}, TWO),
+    ("user,item,rating,time\na,x,4,95\nb,y,2,120\n", "how long", {"timestamp": False}, TWO),
     ("user,artist_id,song,rating\na,1,x,4\nb,1,y,2\n", "the item", {"item": "song"}, TWO),
     ("user,item,imdb_rating\na,x,4\nb,y,2\n", "the rating", {"rating": "imdb_rating"}, TWO),
     (TOP + "a,x,4\nb,y,2\nc,z,-1\n", "line 4: the rating -1", {"unrated": -1}, TWO),
@@ -232,6 +233,10 @@ def test_quotation_marks_in_a_tab_separated_file_swallow_no_rows(read):
 def test_a_note_may_still_span_lines(read, separator):
     rows = [[*HEADER[:3], "note"], [*TWO[0], "Good,\n\nbut long, slow, dark"], [*TWO[1], "ok"]]
     assert read(delimited(rows, separator)).to_numpy().tolist() == TWO
+
+
+def test_a_line_break_in_the_middle_of_a_row_makes_no_two_rows(read):
+    assert len(read('user,item,note,rating,shop\na,x,"two\nlines",4,York\n')) == 1
 
 
 @pytest.mark.filterwarnings("error")

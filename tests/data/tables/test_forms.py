@@ -44,6 +44,7 @@ FORMS = {
         [["user_id:token", "item_id:token", "rating:float", "timestamp:float"], *ROWS], "\t"
     ),
     "R's row numbers": delimited([HEADER, *([n, *r] for n, r in enumerate(ROWS, 1))], " "),
+    "a column named by a number": CLEAN.assign(**{"2024": "x"}).to_csv(index=False),
     "another order": CLEAN[HEADER[::-1]].to_csv(index=False),
     "extra columns": CLEAN.assign(title="a|b", average_rating=3.3, imdb_id=9).to_csv(),
     "a title and details": "Ratings, spring\nUser:,Ann\nDate:,2024-01-31\n\n" + TEXT,

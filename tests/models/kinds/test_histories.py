@@ -10,7 +10,15 @@ import torch
 from collab_course.models.fitting import fit
 from collab_course.models.recommender import load_model
 from collab_course.scoring.splits import split_last
-from collab_course.taught.fast_transformer import LogSumExp, Negatives, Stream, WithClues, windows
+from collab_course.taught.fast_transformer import (
+    LogSumExp,
+    Negatives,
+    Stream,
+    WithClues,
+    stream_of,
+    windows,
+    with_ties_shuffled,
+)
 from collab_course.taught.ranking import Popularity, ndcg_at_k
 from tests.models import ORDERED
 
@@ -103,7 +111,7 @@ def test_no_position_can_see_a_later_one():
 def test_a_window_stays_in_one_history_and_has_a_target_at_each_place():
     torch.manual_seed(0)
     users = torch.repeat_interleave(torch.tensor([0, 1, 2, 7, 300, 11]))
-    batches = [each for _ in range(50) for each in windows(Stream(users, users, users), 10, 32)]
+    batches = [each for _ in range(50) for each in windows(Stream(*[users] * 4), 10, 32)]
     for places, _ in batches:
         assert (users[places + 1] == users[places[:, :1]]).all()
     covered = torch.cat([places[real] for places, real in batches]).unique()
@@ -111,13 +119,25 @@ def test_a_window_stays_in_one_history_and_has_a_target_at_each_place():
 
 
 def test_only_earlier_films_and_the_target_are_barred_as_negatives():
-    stream = Stream(torch.tensor([1, 1, 1, 2, 2]), torch.tensor([3, 1, 2, 4, 3]), torch.zeros(5))
+    stream = Stream(torch.tensor([1, 1, 1, 2, 2]), torch.tensor([3, 1, 2, 4, 3]), None, None)
     places, drawn = torch.tensor([[0, 1]]), torch.tensor([1, 2, 3, 4])
     once, again = (
         Negatives(stream, 5, 4, repeats).barred(stream, places, drawn) for repeats in (False, True)
     )
     assert once[0].int().tolist() == [[1, 0, 1, 0], [1, 1, 1, 0]]
     assert again[0].int().tolist() == [[1, 0, 0, 0], [0, 1, 0, 0]]
+
+
+def test_shuffling_ties_moves_stars_with_their_films_and_only_within_a_moment():
+    torch.manual_seed(0)
+    users, z = torch.tensor([1, 1, 1, 1, 2, 2]), torch.linspace(-1.5, 1, 6)
+    stream = stream_of(users, torch.arange(6), z, np.array([0, 9, 9, 9, 9, 9.0]))
+    dealt = [with_ties_shuffled(stream) for _ in range(100)]
+    assert len({tuple(each.films.tolist()) for each in dealt}) == 6 * 2
+    for each in dealt:
+        assert stream.moments[each.films].equal(stream.moments)
+        assert (each.clues % 10).equal(stream.clues[each.films] % 10)
+        assert (each.clues // 10).equal(stream.clues // 10)
 
 
 def test_the_quick_logsumexp_is_pytorchs():
