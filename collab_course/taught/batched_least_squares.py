@@ -11,7 +11,7 @@ from torch.linalg import cholesky, solve_triangular
 from torch.nn.functional import embedding
 
 
-class Block(NamedTuple):
+class RowBlock(NamedTuple):
     rows: Tensor  # (n,): whose regressions these are
     others: Tensor  # (n, width): whom or what each rating was with
     stars: Tensor  # (n, width)
@@ -19,7 +19,7 @@ class Block(NamedTuple):
 
 def blocks_of(
     own: Tensor, other: Tensor, stars: Tensor, counts: Tensor
-) -> Iterator[Block]:
+) -> Iterator[RowBlock]:
     order = own.int().argsort(stable=True)
     other, stars = other.index_select(0, order), stars.index_select(0, order)
     starts = counts.cumsum(0) - counts
@@ -32,7 +32,7 @@ def blocks_of(
         for rows in members.split(max(1, room // max(width, 32))):
             real = places < counts[rows, None]
             picks = (starts[rows, None] + places) * real
-            yield Block(rows, other.take(picks) * real, stars.take(picks))
+            yield RowBlock(rows, other.take(picks) * real, stars.take(picks))
 
 
 class Side:
