@@ -60,7 +60,7 @@ class Table:
 
     def coded(self, place: int) -> pd.Series:
         """The same as categories, so that each distinct text is worked on once."""
-        cells = self.cells.column(place)[self.start :].dictionary_encode().combine_chunks()
+        cells = self.cells.column(place)[self.start :].combine_chunks().dictionary_encode()
         text = pc.utf8_trim(cells.dictionary, PADDING)
         if self.separator:
             text = pc.replace_substring_regex(text, DISARMED, r"\1")
