@@ -25,9 +25,12 @@ dependencies:
   - safetensors>=0.4.5,<1
   - scikit-learn>=1.5,<2
   - scipy>=1.13,<2
+  - sentence-transformers>=5,<7
   - tqdm>=4.66,<5
   - pip
   - pip:
       # conda-forge's build of this workbook reader is too old.
       - python-calamine>=0.12,<1
+      # conda-forge does not have this index.
+      - usearch>=2.16,<3
       - -e .[test]

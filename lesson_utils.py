@@ -4,7 +4,9 @@ from importlib import import_module
 from typing import Any
 
 from collab_course import taught, workbooks
+from collab_course.data.encoders import load_encoder
 from collab_course.data.events import EventLog
+from collab_course.data.movielens.descriptions import load_descriptions, with_descriptions
 from collab_course.data.movielens.labels import film_labels
 from collab_course.data.movielens.loading import load_movielens
 from collab_course.data.movielens.releases import DataUnavailable
@@ -19,6 +21,7 @@ from collab_course.lessons import plots
 from collab_course.lessons.example_file import example_file
 from collab_course.lessons.film_model import film_model
 from collab_course.lessons.film_search import FilmSearch
+from collab_course.lessons.film_words import described_films, encoder_or_stand_in, films_since
 from collab_course.lessons.install_check import check_install
 from collab_course.lessons.lesson import start_lesson
 from collab_course.lessons.my_films import MyFilms
@@ -32,6 +35,7 @@ from collab_course.models.scorer import Scorer
 from collab_course.models.storage import ModelFileError
 from collab_course.models.task import Task
 from collab_course.progress import progress
+from collab_course.scoring.new_items import NewItemBoard, table_recommender
 from collab_course.scoring.ranking_board import RankingBoard
 from collab_course.scoring.scoreboard import Scoreboard, Stopwatch, rmse_difference
 from collab_course.scoring.splits import (
@@ -39,6 +43,7 @@ from collab_course.scoring.splits import (
     benchmark_split,
     split_by_time,
     split_last,
+    split_new_items,
     split_ratings,
 )
 from collab_course.scoring.tuning import cross_validate, tune
@@ -53,6 +58,7 @@ __all__ = [
     "FilmSearch",
     "ModelFileError",
     "MyFilms",
+    "NewItemBoard",
     "Popularity",
     "RankingBoard",
     "Rater",
@@ -68,11 +74,16 @@ __all__ = [
     "check_install",
     "cross_validate",
     "default_settings",
+    "described_films",
+    "encoder_or_stand_in",
     "example_file",
     "film_labels",
     "film_model",
+    "films_since",
     "fit",
     "float64_device",
+    "load_descriptions",
+    "load_encoder",
     "load_model",
     "load_movielens",
     "ndcg_at_k",
@@ -87,10 +98,13 @@ __all__ = [
     "rmse_difference",
     "split_by_time",
     "split_last",
+    "split_new_items",
     "split_ratings",
     "start_lesson",
+    "table_recommender",
     "top_ten",
     "tune",
+    "with_descriptions",
     "workbooks",
     "write_table",
 ]

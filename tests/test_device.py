@@ -10,9 +10,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from collab_course.device import choose_device, float64_device
 from collab_course.models.kinds import kind_names
-from lesson_utils import fit
 from tests import gpu_guard
-from tests.models import timed
+from tests.models import fit_any, timed
 
 
 @pytest.mark.parametrize(
@@ -48,7 +47,7 @@ def test_course_device_overrides_the_choice(monkeypatch):
 
 @pytest.mark.parametrize("kind", kind_names())
 def test_fit_uses_the_chosen_device(kind, small_ratings):
-    tensors = fit(kind, timed(small_ratings)).scorer.state_dict().values()
+    tensors = fit_any(kind, timed(small_ratings)).scorer.state_dict().values()
     assert {tensor.device.type for tensor in tensors} == {choose_device().type}
 
 

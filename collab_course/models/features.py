@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from collab_course.data.frames import seconds_of
 from collab_course.models.warning import warn
 from collab_course.taught.fused_model import word_numbers
 
@@ -21,11 +22,15 @@ class Feature(NamedTuple):
     values: pd.Series
 
 
-def features_of(table: pd.DataFrame | None, called: str) -> list[Feature]:
-    """The columns that say something. A warning names the others."""
+def features_of(table: pd.DataFrame | None, called: str, any_text: bool = False) -> list[Feature]:
+    """The columns that say something. A warning names the others.
+
+    `any_text` keeps text even if its rows share no word, for a model with other ways to read it.
+    """
     if table is None:
         return []
-    found = [feature_of(str(name), column.reset_index(drop=True)) for name, column in table.items()]
+    columns = table.reset_index(drop=True).items()
+    found = [feature_of(str(name), column, any_text) for name, column in columns]
     if unused := [str(name) for name, each in zip(table, found, strict=True) if each is None]:
         warn(
             f"These columns of `{called}` are not used: {', '.join(unused)}. Each is blank, is "
@@ -34,15 +39,12 @@ def features_of(table: pd.DataFrame | None, called: str) -> list[Feature]:
     return [each for each in found if each is not None]
 
 
-def feature_of(name: str, column: pd.Series) -> Feature | None:
+def feature_of(name: str, column: pd.Series, any_text: bool) -> Feature | None:
+    numbers = as_numbers(column)
     if pd.api.types.is_datetime64_any_dtype(column):
-        column = (column - column.min()).dt.total_seconds()
+        column = numbers
     if not pd.api.types.is_numeric_dtype(column):
         column = pd.Series([as_text(value) for value in column], dtype="string")
-    # A few stray words among numbers, such as "unknown", are blanks.
-    numbers = (
-        pd.to_numeric(column, errors="coerce").astype(float).replace([np.inf, -np.inf], np.nan)
-    )
     if numbers.count() > column.count() / 2:
         feature = Feature(name, "number", numbers)
     elif pd.api.types.is_numeric_dtype(column):
@@ -52,9 +54,18 @@ def feature_of(name: str, column: pd.Series) -> Feature | None:
     elif column.nunique() <= column.count() / 2 and not is_prose(column):
         feature = Feature(name, "category", common_labels(column))
     else:
-        has_common_words = word_numbers(column, usual_length(column)).any()
-        feature = Feature(name, "text", column.where(np.full(len(column), has_common_words)))
+        is_useful = any_text or word_numbers(column, usual_length(column)).any()
+        feature = Feature(name, "text", column.where(np.full(len(column), is_useful)))
     return feature if feature.values.nunique(dropna=False) > 1 else None
+
+
+def as_numbers(column: pd.Series) -> pd.Series:
+    """Dates as seconds. A stray word among numbers, such as "unknown", is a blank."""
+    if pd.api.types.is_datetime64_any_dtype(column):
+        return pd.Series(seconds_of(column), column.index)
+    if not pd.api.types.is_numeric_dtype(column):
+        column = pd.Series([as_text(value) for value in column], column.index, dtype="string")
+    return pd.to_numeric(column, errors="coerce").astype(float).replace([np.inf, -np.inf], np.nan)
 
 
 def as_text(value: Any) -> str | None:

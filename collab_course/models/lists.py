@@ -50,7 +50,8 @@ class Request:
             raise ValueError(f"by must be 'appeal' or 'rating', not {by!r}.")
         by_appeal = by == "appeal" and model.scorer.predicts_ratings
         if min_ratings is None:
-            min_ratings = 0 if by_appeal and model.knows_new_items else MIN_RATINGS
+            by_stars_alone = model.scorer.predicts_ratings and not by_appeal
+            min_ratings = 0 if model.knows_new_items and not by_stars_alone else MIN_RATINGS
         passes = passes_filters(model.items, model.movies, genre, years, among)
         rare = model.item_counts < whole_number("min_ratings", min_ratings, least=0)
         return cls(

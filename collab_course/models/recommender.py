@@ -1,12 +1,14 @@
 """A trained model that speaks in the caller's ids and rating scale."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import torch
+from scipy import sparse
 from torch import Tensor
 
 from collab_course.device import choose_device
@@ -16,6 +18,7 @@ from collab_course.models.lists import Order, Request, lists_for_users
 from collab_course.models.newcomers import list_for_newcomer
 from collab_course.models.settings import whole_number
 from collab_course.models.storage import read_model, save_model
+from collab_course.models.tables import table_of_new_ids
 from collab_course.models.trained import Trained
 from collab_course.taught.reading_embeddings import cosines
 from collab_course.taught.watch_and_like import MIN_RATINGS
@@ -107,6 +110,22 @@ class Recommender(Trained):
         """
         request = Request.of(self, k, min_ratings, genre, years, among, by)
         return list_for_newcomer(self, ratings, request)
+
+    def with_items(
+        self, table: pd.DataFrame, *, encoder: Any = None, vectors: pd.DataFrame | None = None
+    ) -> "Recommender":
+        """A copy of a `content` model that also scores the table's items, with no retraining.
+
+        If the model was fitted with an `encoder` or `vectors`, give the same again.
+        """
+        table = table_of_new_ids(table, self.items)
+        if not len(table):
+            return replace(self)
+        scorer = self.scorer.with_items(table, encoder, vectors)
+        shape = len(self.users) + 1, len(self.items) + len(table) + 1
+        seen = sparse.csr_array((self.seen.data, self.seen.indices, self.seen.indptr), shape)
+        movies = pd.concat([self.movies, table])[self.movies.columns]  # type: ignore[union-attr]
+        return replace(self, scorer=scorer, items=movies.index, seen=seen, movies=movies)
 
     def vectors(self, role: Role = "item") -> pd.DataFrame:
         """Each item's or user's factors, indexed by id."""

@@ -89,6 +89,10 @@ class Scorer(nn.Module):
         """The likely miss for each pair of rows."""
         raise TypeError("Only a model of kind bayes says how sure it is of a prediction.")
 
+    def with_items(self, table: Any, encoder: Any, vectors: Any) -> Self:
+        """A copy that has a further item row for each of the table's."""
+        raise TypeError("Only a model of kind content takes in new items. Fit the others again.")
+
     def item_parts(self) -> tuple[Tensor | None, Tensor | None]:
         """Each item's vector and its bias, or `None` for a part that this kind lacks."""
         return None, None

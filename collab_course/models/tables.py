@@ -45,6 +45,20 @@ def ids_and_table(
     return ids, table.set_axis(described).reindex(ids)
 
 
+def table_of_new_ids(table: pd.DataFrame, known: pd.Index) -> pd.DataFrame:
+    """Indexed by id. None of its ids is known, so its columns cannot show which holds them."""
+    role = str(known.name)
+    if role in table.columns:
+        table = table.set_index(role)
+    elif table.index.name is None and table.index.equals(pd.RangeIndex(len(table))):
+        raise ValueError(f"Give the new ids as the table's index, or in a column called {role!r}.")
+    ids = as_index(table.index).rename(role)
+    require_same_type(known, ids)
+    if len(taken := ids[ids.duplicated() | ids.isin(known)]):
+        raise ValueError(f"The {role} {taken.tolist()[0]!r} is there already. Each needs a new id.")
+    return table.set_axis(ids)
+
+
 def indexed_by_id(table: pd.DataFrame, ids: pd.Index) -> pd.DataFrame:
     """An unnamed index may be mere positions, which would give every id another's facts."""
     role = str(ids.name)

@@ -35,24 +35,31 @@ class RankingBoard:
                 raise ValueError(f"No {PART_NAMES[part]} rating is {like:g} or more. Lower `like`.")
         self.users = like_counts(pd.concat(self.ratings.values()), like).index
         self.entries: dict[str, ListEntry] = Entries()
+        self.add_baseline()
+
+    def add_baseline(self) -> None:
         with Stopwatch() as clock:
-            self.popularity = Popularity(split.train)
+            self.popularity = Popularity(self.train)
         self.add("Popularity", self.popularity.recommend, clock.seconds)
+
+    def lists(self, recommend: Recommend) -> dict[Part, pd.DataFrame]:
+        """What each part's rows are compared with."""
+        return dict.fromkeys(self.ratings, recommend(self.users, self.k))
 
     def add(self, name: str, recommend: Recommend, seconds: float) -> pd.DataFrame:
         """Enter a model through its `recommend(users, k)`, and return the table so far."""
         require_no_leak(name, recommend, self.split)
-        picks = recommend(self.users, self.k)
+        picks = self.lists(recommend)
         scores = {
             part: pd.DataFrame(
                 {
-                    "nDCG": ndcg_at_k(picks, ratings, self.k, self.like),
-                    "recall": recall_at_k(picks, ratings, self.k, self.like),
+                    "nDCG": ndcg_at_k(picks[part], ratings, self.k, self.like),
+                    "recall": recall_at_k(picks[part], ratings, self.k, self.like),
                 }
             )
             for part, ratings in self.ratings.items()
         }
-        self.entries[name] = ListEntry(picks, scores, seconds)
+        self.entries[name] = ListEntry(picks["valid"], scores, seconds)
         return self.table()
 
     def ndcg(self, name: str, on: Part = "valid") -> float:
@@ -63,13 +70,19 @@ class RankingBoard:
             name: {
                 f"nDCG@{self.k}": round(self.ndcg(name, on), 4),
                 f"recall@{self.k}": round(entry.scores[on]["recall"].mean(), 4),
-                "coverage": round(coverage(entry.picks, self.train), 3),
-                "ratings per pick": round(np.nan_to_num(self.pick_counts(name).mean())),
+                **self.spread(name),
                 "seconds": round(entry.seconds, 2),
             }
             for name, entry in self.entries.items()
         }
         return pd.DataFrame.from_dict(rows, "index").rename_axis(columns=f"{PART_NAMES[on]} rows")
+
+    def spread(self, name: str) -> dict[str, float]:
+        """How widely a model's picks range over the training items."""
+        return {
+            "coverage": round(coverage(self.entries[name].picks, self.train), 3),
+            "ratings per pick": round(np.nan_to_num(self.pick_counts(name).mean())),
+        }
 
     def pick_counts(self, name: str) -> pd.Series:
         """How many training ratings each of a model's picks has."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from collab_course.data.events import EventLog
 from collab_course.data.frames import latest_per_pair, seconds_of
+from collab_course.models.settings import whole_number
 
 
 class Split(NamedTuple):
@@ -72,22 +73,34 @@ def in_three(ratings: pd.DataFrame, part: np.ndarray) -> Split:
     return split
 
 
-def split_last(ratings: pd.DataFrame, seed: int = 0) -> Split:
-    """Each user's last row to test, the one before to validate, and the rest to train.
+def split_last(ratings: pd.DataFrame, seed: int = 0, rows: int = 1) -> Split:
+    """Each user's last `rows` to test, as many before those to validate, and the rest to train.
 
     Every part is in order of user and time, and `seed` shuffles the rows of one moment, whose
-    order in a file can be learned. A user with under three rows only trains. Repeats are kept.
+    order in a file can be learned. A user with too few for all three only trains. Repeats stay.
     """
     require_times(ratings)
+    least = 2 * whole_number("rows", rows) + 1
     shuffled = ratings.iloc[np.random.default_rng(seed).permutation(len(ratings))]
     users = pd.factorize(shuffled["user"], sort=True)[0]
     ordered = shuffled.iloc[np.lexsort([seconds_of(shuffled["timestamp"]), users])]
     by_user = ordered.groupby("user", observed=True)
-    to_come = by_user.cumcount(ascending=False).where(by_user["user"].transform("size") >= 3, 2)
+    has_enough = by_user["user"].transform("size") >= least
+    to_come = (by_user.cumcount(ascending=False) // rows).where(has_enough, 2)
     split = Split(ordered[to_come >= 2], ordered[to_come == 1], ordered[to_come == 0])
     if split.test.empty:
-        raise ValueError("No user has the three ratings that this split needs.")
+        raise ValueError(f"No user has the {least} ratings that this split needs.")
     return split
+
+
+def split_new_items(ratings: pd.DataFrame, seed: int = 0) -> Split:
+    """Deal the items at random, each with all its ratings: a fifth to test, a fifth to validate."""
+    ratings = latest_per_pair(ratings)
+    codes, items = pd.factorize(ratings["item"], sort=True)
+    if (fifth := len(items) // 5) == 0:
+        raise ValueError(f"This split needs at least 5 items, and there are {len(items)}.")
+    places = np.random.default_rng(seed).permutation(len(items)).argsort()
+    return in_three(ratings, 2 - np.digitize(places, [fifth, 2 * fifth])[codes])
 
 
 def require_times(ratings: pd.DataFrame) -> None:

@@ -59,7 +59,7 @@ def main(arguments: list[str] | None = None) -> int:
         results, docs = options.smoke / "results", options.smoke
     wanted = {
         *(options.parts or jobs.USUAL_PARTS),
-        *(["tune", "tune-next"] if options.tune else []),
+        *(set(jobs.PARTS) - set(jobs.USUAL_PARTS) if options.tune else []),
     }
     parts = [part for part in jobs.PARTS if part in wanted]
     if options.untimed and (needy := wanted & TIMED_PARTS):

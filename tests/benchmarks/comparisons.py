@@ -37,6 +37,11 @@ def quickest_to(rungs: list[Row], bar: float) -> Row | None:
     )
 
 
+def first_near_its_best(moments: list[Row]) -> Row:
+    bar = max(row["test"] for row in moments) - TIE
+    return next(row for row in moments if row["test"] >= bar)
+
+
 def best_matched(ours: list[Row], theirs: list[Row]) -> tuple[float, float] | None:
     """The ratio of times, and the peer's test RMSE, at its best rung that ours does match."""
     for peer in sorted(theirs, key=lambda row: row["validation"]):

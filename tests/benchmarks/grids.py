@@ -62,6 +62,19 @@ RECTOOLS_RUNS = {
     "HSTU, width 128": HSTU | COSINE | {"n_factors": 128, "dropout_rate": 0.3},
 }
 
+# An epoch costs in step with the columns of a film, so dropping the rare ones buys more epochs.
+LIGHTFM = {"no_components": 32, "learning_rate": 0.05}
+LIGHTFM_RUNS = {
+    "32 factors": LIGHTFM,
+    "16 factors": LIGHTFM | {"no_components": 16},
+    "64 factors": LIGHTFM | {"no_components": 64},
+    "lower rate": LIGHTFM | {"learning_rate": 0.015},
+    "higher rate": LIGHTFM | {"learning_rate": 0.12},
+    "with ids": LIGHTFM | {"ids": True},
+    "with a penalty": LIGHTFM | {"item_alpha": 1e-6, "user_alpha": 1e-6},
+    "common columns": LIGHTFM | {"least": 10},
+}
+
 GRIDS = {
     "surprise": Grid(
         "surprise_sgd",

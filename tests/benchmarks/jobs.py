@@ -8,7 +8,7 @@ from typing import Any
 from collab_course.models.kinds import kind_names, scorer_class
 from tests.benchmarks import store
 from tests.benchmarks.generate import LAYOUT
-from tests.benchmarks.grids import GRIDS, RECTOOLS_RUNS, budgets, grid
+from tests.benchmarks.grids import GRIDS, LIGHTFM_RUNS, RECTOOLS_RUNS, budgets, grid
 from tests.benchmarks.machine import threads
 
 Row = dict[str, Any]
@@ -16,13 +16,24 @@ Row = dict[str, Any]
 MAIN_DATA = "ml-1m"
 GROWTH_SIZES = {"1m": 1_000_000, "10m": 10_000_000, "32m": 32_000_000}
 TOP_TEN_FACTORS = 32
-LARGE_SEQUENCE = {"width": 96, "length": 60, "epochs": 28, "negatives": 1024, "shuffle_ties": True}
+LONG_RUN = {"negatives": 1024, "shuffle_ties": True}
+LARGE_SEQUENCES = {
+    "large": {"width": 96, "length": 60, "epochs": 28} | LONG_RUN,
+    "larger": {"width": 128, "heads": 4, "length": 100, "epochs": 36, "penalty": 0.1} | LONG_RUN,
+}
 RECTOOLS_TUNING_SECONDS = 240
 RECTOOLS_SECONDS = 1800 if threads() > 1 else 2700
 # Tuning can afford only short histories, on which RecTools soon stops improving.
 RECTOOLS_HISTORY = {"session_max_len": 150}
 SPLITS = 0, 1, 2
 NEXT = "next-"  # before a number, it names a next-film split
+NEW = "new-"  # and this a new-film split
+LIGHTFM_TUNING_SECONDS, LIGHTFM_SECONDS = 60, 120
+CONTENT_INPUTS: dict[str, Row] = {
+    "genres and year": {"only": ["genres", "year"]},
+    "all columns": {},
+    "all columns and the encoder": {"encoder": True},
+}
 LIST_DATA = "embedded", "ml-latest-small", MAIN_DATA
 # The README's table: each kind's part, and the peers that train its sort of model.
 HEADLINES = {
@@ -98,7 +109,8 @@ def tune(results: Path) -> list[Job]:
 
 
 def rectools(part: str, name: str, seconds: int, stage: str, **changes: Any) -> Job:
-    arguments = {"runs": [RECTOOLS_RUNS[name] | changes | {"limit": seconds}], "stage": stage}
+    runs = [RECTOOLS_RUNS[name] | changes | {"limit": seconds}]
+    arguments = {"runs": runs, "stage": stage, "metric": "next"}
     return Job(part, name, "climb", "rectools_transformers", arguments, split=f"{NEXT}0", slow=True)
 
 
@@ -106,6 +118,12 @@ def tune_next(results: Path) -> list[Job]:
     return [
         rectools("tune-next", name, RECTOOLS_TUNING_SECONDS, "validation") for name in RECTOOLS_RUNS
     ]
+
+
+def best_tuned(results: Path, part: str) -> str:
+    """The name of the part's job with the best validation score."""
+    tuned = store.read(results, part) or store.read(store.RESULTS, part)
+    return max(tuned, key=lambda name: max(row["validation"] for row in tuned[name]["rows"]))
 
 
 def next_film(results: Path) -> list[Job]:
@@ -122,11 +140,36 @@ def next_film(results: Path) -> list[Job]:
     ]
     first = f"{NEXT}0"
     jobs.append(job("short", arguments=runs("sequence", *grid(epochs=[1, 2, 4])), split=first))
-    jobs.append(job("large", arguments=runs("sequence", LARGE_SEQUENCE), split=first, slow=True))
-    tuned = store.read(results, "tune-next") or store.read(store.RESULTS, "tune-next")
-    best = max(tuned, key=lambda name: max(row["validation"] for row in tuned[name]["rows"]))
+    for name, budget in LARGE_SEQUENCES.items():
+        jobs.append(job(name, arguments=runs("sequence", budget), split=first, slow=True))
+    best = best_tuned(results, "tune-next")
     peer = rectools("next-film", best, RECTOOLS_SECONDS, "test", **RECTOOLS_HISTORY)
     return [*jobs, replace(peer, name="rectools")]
+
+
+def lightfm(part: str, name: str, seconds: int, stage: str) -> Job:
+    arguments = {"runs": [LIGHTFM_RUNS[name] | {"limit": seconds}], "stage": stage, "metric": "new"}
+    return Job(part, name, "climb", "lightfm_warp", arguments, split=f"{NEW}0")
+
+
+def tune_new(results: Path) -> list[Job]:
+    return [
+        lightfm("tune-new", name, LIGHTFM_TUNING_SECONDS, "validation") for name in LIGHTFM_RUNS
+    ]
+
+
+def new_films(results: Path) -> list[Job]:
+    runs = [{"data": MAIN_DATA} | inputs for inputs in CONTENT_INPUTS.values()]
+    job = partial(Job, "new-films", task="race", module="described")
+    arguments = {"runs": runs, "metric": "new"}
+    jobs = [job(f"content/{split}", arguments=arguments, split=f"{NEW}{split}") for split in SPLITS]
+    peer = lightfm("new-films", best_tuned(results, "tune-new"), LIGHTFM_SECONDS, "test")
+    return [*jobs, replace(peer, name="lightfm")]
+
+
+def index(results: Path) -> list[Job]:
+    arguments = {"data": MAIN_DATA, "items": 10**6, "trails": [100, 150, 200, 300, 400, 600, 800]}
+    return [Job("index", "usearch", "search", "usearch_index", arguments, split=None)]
 
 
 def race(results: Path) -> list[Job]:
@@ -261,9 +304,12 @@ PARTS = {
     for part in [
         tune,
         tune_next,
+        tune_new,
         race,
         ranking,
         next_film,
+        new_films,
+        index,
         splits,
         lists,
         top_ten,
@@ -291,6 +337,8 @@ def shrink(job: Job) -> Job:
     arguments = dict(job.arguments)
     if "runs" in arguments:
         arguments["runs"] = [small(settings) for settings in arguments["runs"][-1:]]
+    if "items" in arguments:
+        arguments["items"] //= 100
     if job.generated:
         return replace(job, generated=job.generated // 100)
     if "data" in arguments:

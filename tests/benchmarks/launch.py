@@ -14,7 +14,8 @@ Row = dict[str, Any]
 
 PEERS_PYTHON = ROOT / ".venv-bench" / "bin" / "python"
 # The other modules run in the course's environment.
-PYTHONS = dict.fromkeys(["cmfrec_als", "implicit_als", "myfm_gibbs", "surprise_sgd"], PEERS_PYTHON)
+PEERS = "cmfrec_als", "implicit_als", "lightfm_warp", "myfm_gibbs", "surprise_sgd"
+PYTHONS = dict.fromkeys(PEERS, PEERS_PYTHON)
 PYTHONS["rectools_transformers"] = ROOT / ".venv-rectools" / "bin" / "python"
 
 

@@ -10,9 +10,11 @@ from tests.benchmarks import chart, comparisons, store
 from tests.benchmarks.comparisons import Headline, headline, ladder, seconds
 from tests.benchmarks.grids import GRIDS
 from tests.benchmarks.jobs import (
+    CONTENT_INPUTS,
     GROWTH_BUDGETS,
     GROWTH_SIZES,
     HEADLINES,
+    LARGE_SEQUENCES,
     LIST_DATA,
     MAIN_DATA,
     OUR_LADDERS,
@@ -155,12 +157,11 @@ def next_film(results: Path) -> str:
 def next_race(results: Path) -> str:
     """Our budgets, and RecTools at its best moment."""
     entries, rows = store.read(results, NEXT_FILM), []
-    for name in filter(entries.__contains__, ["short", "sequence/0", "large", "rectools"]):
+    for name in filter(entries.__contains__, ["short", "sequence/0", *LARGE_SEQUENCES, "rectools"]):
         runs, model = entries[name]["rows"], label("sequence")
         shown = [(settings(row), row) for row in runs]
         if name == "rectools":
-            bar = max(row["test"] for row in runs) - comparisons.TIE
-            best = next(row for row in runs if row["test"] >= bar)
+            best = comparisons.first_near_its_best(runs)
             model = f"RecTools {best['settings']['model']}"
             moments = ("first within 0.001 of its best", best), ("at the end", runs[-1])
             shown = [(f"{row['epochs']} epochs: {what}", row) for what, row in moments]
@@ -169,11 +170,41 @@ def next_race(results: Path) -> str:
     return table(["Model", "Settings", "Test nDCG@10", "Time", "Cores"], rows)
 
 
-def next_tuning(results: Path) -> str:
-    entries = store.read(results, "tune-next").items()
+def climbs(results: Path, part: str, peer: str) -> str:
+    entries = store.read(results, part).items()
     best = {name: max(entry["rows"], key=lambda row: row["validation"]) for name, entry in entries}
     rows = [[name, row["epochs"], score(row, "validation")] for name, row in best.items()]
-    return table(["RecTools", "Epochs", "Best validation nDCG@10"], rows)
+    return table([peer, "Epochs", "Best validation nDCG@10"], rows)
+
+
+def new_films(results: Path) -> str:
+    by_split = [store.rows(results, "new-films", f"content/{split}") for split in SPLITS]
+    means, rows = [], []
+    for name, runs in zip(CONTENT_INPUTS, zip(*by_split, strict=False), strict=False):
+        means.append(mean(run["test"] for run in runs))
+        shown = [*(score(run, "test") for run in runs), f"{means[-1]:.4f}"]
+        rows.append([f"`content`, {name}", *shown, f"{means[-1] / means[0]:.2f}x", time(runs[0])])
+    if climb := store.rows(results, "new-films", "lightfm"):
+        best = comparisons.first_near_its_best(climb)
+        name = f"LightFM, all columns, {best['epochs']} epochs"
+        rows.append([name, score(best, "test"), "", "", "", "", time(best)])
+    splits = [f"Split {split}" for split in SPLITS]
+    return table(["Model", *splits, "Mean", "Over the first row", "Time on split 0"], rows)
+
+
+def index(results: Path) -> str:
+    runs = store.rows(results, "index", "usearch")
+    rows = [
+        [
+            f"Index, {run['trails']} trails" if run["trails"] else "Exact",
+            f"{run['found']:.1%}",
+            f"{1000 * run['seconds']:.2f} ms",
+            f"{runs[0]['seconds'] / run['seconds']:.0f}x",
+        ]
+        for run in runs
+    ]
+    built = f"\n\nBuilding the index took {seconds(runs[-1]['build'])}." if runs else ""
+    return table(["Search", "Share of the top 100", "One request", "Quicker by"], rows) + built
 
 
 def top_ten(results: Path) -> str:
@@ -255,7 +286,7 @@ def machine(results: Path) -> str:
 
 BLOCKS = [
     *(headlines, splits, sooner, defaults, lists, top_ten),
-    *(next_film, next_race, next_tuning),
+    *(next_film, next_race, new_films, index),
     *(load, waits, port, growth, tuning, machine),
 ]
 
@@ -265,6 +296,8 @@ def fill(page: str, results: Path) -> str:
     blocks = {block.__name__: block(results) for block in BLOCKS}
     blocks["race"] = ladders(results, "race", "RMSE")
     blocks["ranking"] = ladders(results, "ranking", "nDCG@10")
+    blocks["next_tuning"] = climbs(results, "tune-next", "RecTools")
+    blocks["new_tuning"] = climbs(results, "tune-new", "LightFM")
     return BLOCK.sub(lambda found: f"{found[1]}{blocks[found[2]]}\n{found[3]}", page)
 
 

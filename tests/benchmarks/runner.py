@@ -12,9 +12,10 @@ import pandas as pd
 
 from collab_course.data.movielens.loading import load_movielens
 from collab_course.data.movielens.releases import DataUnavailable
-from collab_course.scoring.splits import split_last, split_ratings
+from collab_course.scoring.splits import split_last, split_new_items, split_ratings
 from tests.benchmarks import generate, machine, store
-from tests.benchmarks.jobs import NEXT, Job
+from tests.benchmarks.contenders import described
+from tests.benchmarks.jobs import NEW, NEXT, Job
 from tests.benchmarks.launch import WorkerError, launch
 from tests.benchmarks.split import MarkedRatings
 
@@ -31,6 +32,10 @@ def mark(data: str, split: int | str) -> MarkedRatings:
         ordered = pd.concat(parts).sort_values("user", kind="stable")
         marks = (ordered.index.isin(part.index) for part in (parts.test, parts.valid))
         return MarkedRatings(ordered, *marks)
+    if isinstance(split, str) and split.startswith(NEW):
+        ratings = ratings[ratings["item"].isin(described.films(data).index)]
+        _, valid, test = split_new_items(ratings, int(split.removeprefix(NEW)))
+        return MarkedRatings(ratings, *(ratings.index.isin(part.index) for part in (test, valid)))
     if isinstance(split, str):
         return MarkedRatings(ratings, rows.isin(rows[:U1_TEST_ROWS]), rows.isin([]))
     _, valid, test = split_ratings(ratings, split)
@@ -63,6 +68,9 @@ def measure(job: Job, scratch: Path) -> Row:
     environment = {}
     if job.split is not None:
         request["split"], entry["split"] = str(split_file(job, scratch)), job.split
+    if job.module == "lightfm_warp":
+        environment["ITEM_COLUMNS"] = str(scratch / "columns.npz")
+        described.save_columns(job.data, scratch / "columns.npz")
     if job.generated:
         environment["MOVIELENS_DIR"] = str(generated_folder(job.generated, scratch))
         entry["data"] = "generated"

@@ -27,6 +27,7 @@ WARM_UP_ROWS = 20_000
 # A call that is quicker than this is repeated, since one reading of it is mostly noise.
 QUICK_SECONDS = 1.5
 LITTLE_KNOWN = 20  # ratings
+REQUESTS = 300
 
 
 def timed(call: Callable[[], Any], repeats: int = 3) -> tuple[Any, Row]:
@@ -52,7 +53,8 @@ def score(model: Any, metric: str, train: pd.DataFrame, held_out: pd.DataFrame) 
         return round(
             scores.rmse(model.predict(held_out["user"], held_out["item"]), train, held_out), 5
         )
-    top = model.recommend(train["user"].unique(), k=scores.TOP)
+    among = {"among": held_out["item"].unique()} if metric == "new" else {}
+    top = model.recommend(train["user"].unique(), k=scores.TOP, **among)
     # The next film is a hit whatever its rating.
     return round(
         scores.ndcg(top, train, held_out, -np.inf if metric == "next" else scores.LIKED), 5
@@ -109,13 +111,13 @@ def chain(contender: ModuleType, split: MarkedRatings, runs: list[Row]) -> Itera
 
 
 def climb(
-    contender: ModuleType, split: MarkedRatings, runs: list[Row], stage: str
+    contender: ModuleType, split: MarkedRatings, runs: list[Row], stage: str, metric: str
 ) -> Iterator[Row]:
-    """Score a peer on the next film as it trains, until each run's `limit` in seconds."""
+    """Score a peer as it trains, until each run's `limit` in seconds."""
     train, held_out = split.stage(stage)
     for settings in runs:
         for seconds, epochs, model in contender.climb(train, **settings):
-            reached = score(model, "next", train, held_out)
+            reached = score(model, metric, train, held_out)
             yield {
                 "settings": settings,
                 stage: reached,
@@ -173,6 +175,23 @@ def grow(contender: ModuleType, settings: Row) -> Iterator[Row]:
     }
 
 
+def search(contender: ModuleType, data: str, items: int, trails: list[int]) -> Iterator[Row]:
+    """Time one request at a time for the top 100, exactly and through the index."""
+    vectors, wishes = contender.vectors(data, items, REQUESTS)
+    find, built = timed(partial(contender.build, vectors), repeats=1)
+
+    def each_wish(call: Callable[..., np.ndarray], **options: int) -> tuple[Any, float]:
+        found, clock = timed(lambda: [call(wish, 100, **options) for wish in wishes])
+        return found, float(f"{clock['seconds'] / len(wishes):.3g}")
+
+    truth, seconds = each_wish(partial(contender.exact, vectors))
+    yield {"trails": None, "found": 1.0, "seconds": seconds}
+    for count in trails:
+        found, seconds = each_wish(find, trails=count)
+        share = round(float(np.mean(list(map(np.isin, truth, found)))), 4)
+        yield {"trails": count, "found": share, "seconds": seconds, "build": built["seconds"]}
+
+
 def waits(contender: ModuleType, data: str) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         for what, call in contender.calls(data, Path(folder)):
@@ -188,6 +207,7 @@ TASKS: list[Callable[..., Iterator[Row]]] = [
     top_ten,
     load,
     grow,
+    search,
     waits,
 ]
 

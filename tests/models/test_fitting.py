@@ -7,7 +7,7 @@ import torch
 
 from collab_course.models.kinds import kind_names
 from lesson_utils import benchmark_split, fit, fit_biases, rmse
-from tests.models import timed
+from tests.models import fit_any, timed
 
 
 # The floors catch test rows leaking into training.
@@ -96,7 +96,7 @@ def test_a_wild_rate_is_an_error_and_not_a_bad_model(small_ratings):
 @pytest.mark.parametrize("kind", kind_names())
 def test_a_learning_curve_ends_at_the_models_score_and_changes_nothing(kind, small_ratings):
     train, valid = benchmark_split(timed(small_ratings))
-    watched, plain = fit(kind, train, valid=valid, device="cpu"), fit(kind, train, device="cpu")
+    watched, plain = (fit_any(kind, train, valid=each, device="cpu") for each in (valid, None))
     assert plain.curve is None and watched.recommend(100).equals(plain.recommend(100))
     steps = {"als": 8, "bayes": 60, "bpr": 20, "fused": 12, "mf": 10, "mlp": 10, "sequence": 10}
     steps = steps.get(kind, 1)

@@ -49,7 +49,9 @@ def mf(two_camps):
 def test_picks_follow_the_newcomers_taste(model):
     if model.kind in ORDERED:
         pytest.skip("these follow what was watched, and have tests of their own")
-    picks = model.recommend_for(LIKES_ODD, k=8, by="rating")
+    # By default content may offer a barely rated item, as it would a new one.
+    least = 5 if model.kind == "content" else None
+    picks = model.recommend_for(LIKES_ODD, k=8, min_ratings=least, by="rating")
     assert len(picks) == 8
     assert picks["score"].is_monotonic_decreasing
     assert not set(picks["item"]) & {*LIKES_ODD, 39}

@@ -58,3 +58,11 @@ def test_the_last_rows_are_held_out_and_ties_are_shuffled_by_the_seed(embedded):
 def test_a_short_history_only_trains():
     rows = {"user": list("aabbb"), "item": [1, 2, 1, 1, 1], "rating": 1, "timestamp": range(5)}
     assert [list(part.index) for part in split_last(pd.DataFrame(rows))] == [[0, 1, 2], [3], [4]]
+
+
+def test_several_last_rows_can_be_held_out():
+    rows = {"user": list("aaaabbbbbb"), "item": range(10), "rating": 1, "timestamp": range(10)}
+    split = split_last(pd.DataFrame(rows), rows=2)
+    assert [list(part.index) for part in split] == [[0, 1, 2, 3, 4, 5], [6, 7], [8, 9]]
+    with pytest.raises(ValueError, match="the 7 ratings"):
+        split_last(pd.DataFrame(rows), rows=3)

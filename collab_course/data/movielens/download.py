@@ -27,32 +27,37 @@ def locate(release: Release) -> Path:
             found = folder / name
             if found.is_file() or (found.is_dir() and any(found.iterdir())):
                 return found
-    if os.environ.get("MOVIELENS_OFFLINE", "0") not in ("", "0"):
-        raise unavailable(release, "it is not on disk, and MOVIELENS_OFFLINE forbids a download")
-    return download(release)
+    try:
+        return fetch(f"{release.name}.zip", release.url, release.sha256)
+    except DataUnavailable as error:
+        cause = str(error)
+        if "latest" in release.name and isinstance(error.__cause__, ValueError):
+            cause += " (GroupLens may have replaced this release under the same name)"
+        raise unavailable(release, cause) from error
 
 
-def download(release: Release) -> Path:
-    """Fetch the zip into the cache. pooch keeps it only once the checksum matches."""
+def is_offline() -> bool:
+    return os.environ.get("MOVIELENS_OFFLINE", "0") not in ("", "0")
+
+
+def fetch(name: str, url: str, sha256: str) -> Path:
+    """Download a file into the cache. pooch keeps it only once the checksum matches."""
+    if is_offline():
+        raise DataUnavailable("it is not on disk, and MOVIELENS_OFFLINE forbids a download")
     cache = pooch.create(
-        cache_folder(),
-        base_url="",
-        registry={f"{release.name}.zip": f"sha256:{release.sha256}"},
-        urls={f"{release.name}.zip": release.url},
+        cache_folder(), base_url="", registry={name: f"sha256:{sha256}"}, urls={name: url}
     )
     pooch.get_logger().setLevel("WARNING")
     # pooch tests the bar for truth, which needs a total; it then sets the real one.
-    with progress(None, f"Downloading {release.name}", total=1, unit="B", unit_scale=True) as bar:
+    with progress(None, f"Downloading {name}", total=1, unit="B", unit_scale=True) as bar:
         downloader = pooch.HTTPDownloader(bar, chunk_size=2**16, timeout=TIMEOUT_SECONDS)
         try:
-            return Path(cache.fetch(f"{release.name}.zip", downloader=downloader))
+            return Path(cache.fetch(name, downloader=downloader))
         except OSError as error:
-            raise unavailable(release, f"the download failed ({error})") from error
+            raise DataUnavailable(f"the download failed ({error})") from error
         except ValueError as error:
             cause = "the download had the wrong checksum and was thrown away"
-            if "latest" in release.name:
-                cause += " (GroupLens may have replaced this release under the same name)"
-            raise unavailable(release, cause) from error
+            raise DataUnavailable(cause) from error
 
 
 def unavailable(release: Release, cause: str) -> DataUnavailable:

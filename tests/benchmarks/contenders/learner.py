@@ -12,6 +12,7 @@ from lesson_utils import (
     read_my_ratings,
     read_ratings,
 )
+from tests.benchmarks.contenders import described
 
 PACKAGES = ["torch"]
 
@@ -36,3 +37,12 @@ def calls(name: str, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]
             yield f"`recommend_for`, `{kind}`, {count:,} ratings", ask
         yield f"`save`, `{kind}`", partial(model.save, folder / kind)
         yield f"`load_model`, `{kind}`", partial(load_model, folder / kind)
+
+    films = described.films(name)
+    old, new = films.iloc[:-1], films.iloc[-1:]
+    ratings = data.ratings[data.ratings["item"].isin(old.index)]
+    content = fit("content", ratings, movies=old, device="cpu")
+    yield (
+        "`with_items`, one described film, and its score for every user",
+        lambda: content.with_items(new).recommend(content.users, k=1, among=new.index),
+    )

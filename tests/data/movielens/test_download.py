@@ -1,10 +1,11 @@
 import hashlib
+import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from collab_course.data.movielens import download, releases
+from collab_course.data.movielens import descriptions, download, releases
 from collab_course.data.movielens.loading import load_movielens
 from collab_course.data.movielens.releases import DataUnavailable, Release
 from tests.data.movielens.mini_releases import zipped
@@ -22,9 +23,9 @@ class Handler(BaseHTTPRequestHandler):
         if fault == "hung up":
             return
         self.send_response(200)
-        self.send_header("Content-Length", str(len(ZIP)))
+        self.send_header("Content-Length", str(len(body := self.server.body)))
         self.end_headers()
-        self.wfile.write({None: ZIP, "corrupt": ZIP[::-1]}.get(fault, ZIP[:50]))
+        self.wfile.write({None: body, "corrupt": body[::-1]}.get(fault, body[:50]))
         if fault == "stalled":
             self.server.released.wait(5)
 
@@ -36,9 +37,11 @@ class Handler(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.fault, server.requests, server.released = None, 0, threading.Event()
+    server.body = ZIP
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     # Downloads are allowed only now that the one address they can go to is this server.
-    monkeypatch.setattr(releases, "BASE_URL", f"http://127.0.0.1:{server.server_port}")
+    for source in releases, descriptions:
+        monkeypatch.setattr(source, "BASE_URL", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("MOVIELENS_OFFLINE", "0")
     monkeypatch.delenv("MOVIELENS_DIR", raising=False)
@@ -92,3 +95,17 @@ def test_a_zip_placed_by_hand_is_used_whatever_its_checksum(server, tmp_path):
     (tmp_path / f"{NAME}.zip").write_bytes(ZIP + b"\0")
     assert len(load_movielens(NAME).ratings) == 2
     assert server.requests == 0
+
+
+def test_descriptions_are_checked_credited_and_cached(server, monkeypatch, capsys):
+    film = {"title": "Up", "year": 2009, "genres": ["Family", "Comedy"], "cast": []}
+    server.body = json.dumps([film | {"extract": "Balloons."}, film]).encode()
+    monkeypatch.setattr(descriptions, "SHA256", {2000: hashlib.sha256(server.body).hexdigest()})
+    server.fault = "corrupt"
+    with pytest.raises(DataUnavailable, match=r"(?s)wrong checksum.*put them in"):
+        descriptions.load_descriptions()
+    server.fault = None
+    for _ in range(2):
+        films = descriptions.load_descriptions()
+        assert films.to_numpy().tolist() == [["Up", 2009, "Family|Comedy", "", "Balloons."]]
+    assert server.requests == 2 and "CC BY-SA" in capsys.readouterr().out

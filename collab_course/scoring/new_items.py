@@ -1,0 +1,53 @@
+"""The board for items that training never saw, and lists from a plain table of scores."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+
+from collab_course.scoring.ranking_board import RankingBoard, Recommend
+from collab_course.scoring.scoreboard import Part
+
+
+class NewItemBoard(RankingBoard):
+    """For `split_new_items`. An entry is a `recommend(users, k, among=ids)`."""
+
+    def add_baseline(self) -> None:
+        items = pd.Index(pd.concat(self.ratings.values())["item"].unique())
+        random = np.random.default_rng(0)
+
+        def at_random(users: Any, k: int, among: Any) -> pd.DataFrame:
+            ids = items[items.isin(among)]
+            size = min(k, len(ids))
+            places = np.concatenate([random.choice(len(ids), size, False) for _ in users])
+            return pd.DataFrame({"user": np.repeat(users, size), "item": ids[places]})
+
+        self.add("Random order", at_random, 0)  # type: ignore[arg-type]
+
+    def lists(self, recommend: Recommend) -> dict[Part, pd.DataFrame]:
+        return {
+            part: partial(recommend, among=ratings["item"].unique())(self.users, self.k)
+            for part, ratings in self.ratings.items()
+        }
+
+    def spread(self, name: str) -> dict[str, float]:
+        return {}
+
+
+def table_recommender(scores: Any, users: pd.Index, items: pd.Index) -> Callable[..., pd.DataFrame]:
+    """A `recommend` for a (users, items) table. A user whom it lacks gets the mean row."""
+    table = torch.as_tensor(scores, dtype=torch.float32).cpu()
+
+    def recommend(ids: Any, k: int, among: Any = items) -> pd.DataFrame:
+        allowed = items.isin(among).nonzero()[0]
+        some = table[:, allowed]
+        rows = torch.cat([some, some.mean(dim=0, keepdim=True)])[users.get_indexer(ids)]
+        best = rows.topk(min(k, len(allowed))).indices.numpy()
+        return pd.DataFrame(
+            {"user": np.repeat(ids, best.shape[1]), "item": items[allowed[best.ravel()]]}
+        )
+
+    return recommend
