@@ -12,7 +12,7 @@ lab: .venv/installed
 test: .venv/installed
 	$(RUN) pytest $(ARGS)
 
-test-browser: .venv/browser-installed
+test-browser: .venv/browser-installed site
 	$(RUN) pytest tests/browser $(ARGS)
 
 test-installed: .venv/resolver-installed

@@ -2,6 +2,7 @@
 
 import re
 
+import nbformat
 from playwright.sync_api import expect
 
 LESSON_TIMEOUT = 400_000
@@ -15,6 +16,15 @@ def wait_until_ready(page):
     """Cells appear a few at a time, and Run All does nothing until the kernel has connected."""
     expect(notebook(page).locator("h2", has_text="Recap")).to_be_attached()
     expect(page.locator("#jp-main-statusbar")).to_contain_text("Python 3 (ipykernel) | Idle")
+
+
+def scroll_to(page, line):
+    """JupyterLab draws a cell's editor only once it is in view."""
+    for cell in notebook(page).locator(".jp-Cell").all():
+        if line.count():
+            break
+        cell.scroll_into_view_if_needed()
+    line.scroll_into_view_if_needed()
 
 
 def run_all(page):
@@ -40,6 +50,30 @@ def test_lesson_00_opens_runs_and_leads_to_lesson_01(page, lab_url):
     expect(notebook(page)).to_contain_text("The install works")
     notebook(page).get_by_role("link", name="Factorization in a spreadsheet").click()
     expect(page.get_by_role("heading", name="01 · Factorization in a spreadsheet")).to_be_visible()
+
+
+def test_a_changed_setting_runs_to_the_end_and_is_there_on_reopening(page, lab_url, course):
+    page.goto(lab_url())
+    wait_until_ready(page)
+    # Without 3 among the choices, the lesson's own check would fail.
+    line = notebook(page).locator(".cm-line", has_text="for penalty in [")
+    scroll_to(page, line)
+    line.click()
+    page.keyboard.press("End")
+    page.keyboard.press("Shift+Home")
+    page.keyboard.insert_text("for penalty in [20, 777]:")
+    run_all(page)
+    page.keyboard.press("ControlOrMeta+s")
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+
+    saved = nbformat.read(course / "notebooks" / "00_start_here.ipynb", as_version=4)
+    *_, last = code = [cell for cell in saved.cells if cell.cell_type == "code"]
+    assert last.execution_count == len(code) and not last.outputs
+    page.goto(lab_url("lab/tree/notebooks/00_start_here.ipynb"))
+    wait_until_ready(page)
+    scroll_to(page, line)
+    expect(line).to_have_text("for penalty in [20, 777]:")
+    expect(notebook(page).get_by_text("lesson.under_test")).to_have_count(0)
 
 
 def test_a_slider_in_lesson_05_redraws_the_path(page, lab_url):

@@ -19,6 +19,7 @@ def use_course_style() -> None:
         {
             "figure.figsize": (7.5, 3.8),
             "figure.dpi": 96,
+            "figure.hooks": ["collab_course.lessons.plots.in_words:attach"],
             "figure.constrained_layout.use": True,
             "figure.constrained_layout.h_pad": 0.08,
             # An opaque background keeps the labels readable in a dark theme.

@@ -5,7 +5,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
-from collab_course.models.folding_in import Opinion, Others
+from collab_course.models.folding_in import TYPICAL_ITEMS, Opinion, Others
 from collab_course.models.histories import has_repeats, in_order
 from collab_course.models.scorer import Scorer
 from collab_course.models.task import Task
@@ -81,7 +81,7 @@ class SequenceScorer(Scorer):
             others_of = places.expand(len(tried), -1)[places != tried[:, None]]
             falls = now - vectors_after(others_of.view(len(tried), len(places) - 1))
             # Softmax ignores a change that all the scores share.
-            typical = table[others.items[:256]].mean(dim=0)
+            typical = table[others.items[:TYPICAL_ITEMS]].mean(dim=0)
             shares = now.new_zeros(len(items), len(chosen))
             shares[tried] = falls @ (table[chosen] - typical).T
             return shares
