@@ -50,7 +50,9 @@ def latest_per_pair(ratings: pd.DataFrame) -> pd.DataFrame:
     users, items = (small_numbers(ratings[role]) for role in ("user", "item"))
     pairs = users * (items.max(initial=0) + 1) + items
     # Sorting spots the usual case, no repeats, in far less time and memory than hashing.
-    if np.diff(np.sort(pairs)).all():
+    ordered = pairs.astype("int32" if pairs.max(initial=0) < 2**31 else "int64")
+    ordered.sort()
+    if (ordered[1:] != ordered[:-1]).all():
         return ratings
     order = np.arange(len(ratings))
     if "timestamp" in ratings:

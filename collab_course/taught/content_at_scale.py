@@ -24,7 +24,8 @@ def hashed(token_lists: Iterable[list[str]]) -> sparse.csr_array:
     hasher = FeatureHasher(
         input_type="string", dtype="float32", alternate_sign=False
     )
-    return sparse.csr_array(hasher.transform(token_lists)).sign()
+    counts = sparse.csr_array(hasher.transform(token_lists))
+    return counts.sign()  # 1 for any count
 
 
 def shared_columns(table: sparse.csr_array, most: int = 100_000) -> np.ndarray:
@@ -40,6 +41,7 @@ def band_edges(numbers: np.ndarray) -> np.ndarray:
 def soft_bands(
     numbers: np.ndarray, edges: np.ndarray, width: float
 ) -> np.ndarray:
+    # Where many edges tie with a number, it goes in the middle of them.
     below = edges.searchsorted(numbers) + edges.searchsorted(numbers, "right")
     gaps = (below / (2 * len(edges)))[:, None] - np.linspace(0, 1, 12)
     return np.exp(-((gaps / width) ** 2)) * ~np.isnan(numbers)[:, None]
@@ -51,7 +53,7 @@ NUMBER_WIDTH, LENGTH_WIDTH = 0.1, 0.3
 def side_by_side(
     groups: list[tuple[float, sparse.csr_array]],
 ) -> sparse.csr_array:
-    """From each group's share of the dot product, and its columns. Ones come first."""
+    """From each group's share of the dot product, and its columns."""
     ones = np.ones((groups[0][1].shape[0], 1))
     parts = [share**0.5 * unit_rows(columns) for share, columns in groups]
     parts = [sparse.csr_array(part, dtype="float32") for part in (ones, *parts)]
@@ -65,13 +67,14 @@ def tastes_of(
     Y: sparse.csr_array, reach: np.ndarray, factors: int
 ) -> np.ndarray:
     """A row for each column of Y, strongest direction first."""
-    damping = np.diff(Y.indptr).clip(1) ** -0.25
+    damping = np.diff(Y.indptr).clip(1) ** -0.25  # by the entries in each row
     Y = (Y * damping[:, None] / reach).astype("float32").tocsr()
     V = torch.randn(Y.shape[1], min(factors + 8, *Y.shape))
     for _ in range(3):
         V = torch.linalg.qr(torch.tensor(Y.T @ (Y @ V.numpy()))).Q
-    _, strengths, turn = torch.linalg.svd(torch.tensor(Y @ V.numpy()), False)
-    return (V @ turn.T * strengths)[:, :factors].numpy()
+    thin = torch.tensor(Y @ V.numpy())
+    _, lengths, turn = torch.linalg.svd(thin, full_matrices=False)
+    return (V @ turn.T * lengths)[:, :factors].numpy()
 
 
 def reach_of(counts: np.ndarray) -> np.ndarray:

@@ -273,11 +273,16 @@ SEQUENCE_DEFAULTS = {
     "clues": True,
     "repeats": None,
     "shuffle_ties": False,
+    "blend": 1,
 }
 
 
 def stream_batch_size(n_rows: int, n_items: int) -> int:
     return max(min(n_rows // 100, 2048), n_items // 5, 64)
+
+
+def joined_table(tables: list[Tensor]) -> Tensor:
+    return torch.hstack(tables) / len(tables)
 
 
 def pairs_apart(

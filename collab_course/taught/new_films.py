@@ -13,6 +13,6 @@ def unit_rows(table: np.ndarray | sparse.csr_array) -> np.ndarray:
 def kernel_ridge(
     K: np.ndarray, old: np.ndarray, Y: np.ndarray, penalty: float
 ) -> np.ndarray:
-    """K is all films by old films. The result is users by all films."""
-    alpha = np.linalg.solve(K[old] + penalty * np.eye(len(old)), Y.T)
-    return (K @ alpha).T
+    among_old = K[old][:, old]  # (old films, old films)
+    alpha = np.linalg.solve(among_old + penalty * np.eye(len(old)), Y.T).T
+    return alpha @ K[old]  # (users, old films) @ (old films, all films)

@@ -20,6 +20,7 @@ LONG_RUN = {"negatives": 1024, "shuffle_ties": True}
 LARGE_SEQUENCES = {
     "large": {"width": 96, "length": 60, "epochs": 28} | LONG_RUN,
     "larger": {"width": 128, "heads": 4, "length": 100, "epochs": 36, "penalty": 0.1} | LONG_RUN,
+    "blend": {"width": 96, "length": 60, "epochs": 14, "blend": 3} | LONG_RUN,
 }
 RECTOOLS_TUNING_SECONDS = 240
 RECTOOLS_SECONDS = 1800 if threads() > 1 else 2700

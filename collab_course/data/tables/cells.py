@@ -1,5 +1,6 @@
 """A file's cells as text, whatever its format."""
 
+import contextlib
 from collections.abc import Callable, Iterable
 from itertools import islice, zip_longest
 from typing import NamedTuple
@@ -17,7 +18,8 @@ PADDING = " \t\n\r\0\x1a\xa0\u200b\u202f\u3000\ufeff"
 
 class Cells(NamedTuple):
     top: list[list[str]]  # the first rows, trimmed
-    column: Callable[[int], pa.ChunkedArray]  # by place; only the columns in use are made
+    # By place and first row, and made only when asked for. Casting it to TEXT gives the cells.
+    column: Callable[[int, int], pa.ChunkedArray]
     lines: np.ndarray  # where each row starts in the file
     widths: np.ndarray  # how many fields each row had, before short ones were padded
 
@@ -37,9 +39,9 @@ def from_rows(rows: Iterable[tuple[int, list[str]]]) -> Cells:
         require_shape(len(lines), widest := max(widest, *widths[-len(batch) :]))
         parts.append([pa.array(each, TEXT) for each in zip_longest(*fields, fillvalue="")])
 
-    def column(place: int) -> pa.ChunkedArray:
+    def column(place: int, start: int) -> pa.ChunkedArray:
         chunks = (p[place] if place < len(p) else pa.array([""] * len(p[0]), TEXT) for p in parts)
-        return pa.chunked_array(list(chunks), TEXT)
+        return pa.chunked_array(list(chunks), TEXT)[start:]
 
     return Cells(top, column, np.array(lines, int), np.array(widths, int))
 
@@ -50,9 +52,16 @@ def followed_by(
     """`first`, and then a block of rows of one width, which starts at `line`."""
     require_shape(*shape)
 
-    def joined(place: int) -> pa.ChunkedArray:
-        rest = column(place).chunks if place < shape[1] else [pa.array([""] * shape[0], TEXT)]
-        return pa.chunked_array([*first.column(place).chunks, *rest], TEXT)
+    def joined(place: int, start: int) -> pa.ChunkedArray:
+        head = first.column(place, start)
+        rest = column(place) if place < shape[1] else pa.chunked_array([[""] * shape[0]], TEXT)
+        rest = rest[max(start - len(first.lines), 0) :]
+        with contextlib.suppress(pa.ArrowInvalid):
+            if (alike := head.cast(rest.type)).cast(TEXT).equals(head):
+                return pa.chunked_array(alike.chunks + rest.chunks, rest.type)
+        return pa.chunked_array(head.chunks + rest.cast(TEXT).chunks, TEXT)
 
-    lines = np.append(first.lines, np.arange(line, line + shape[0]))
-    return Cells(first.top, joined, lines, np.append(first.widths, np.full(shape[0], shape[1])))
+    above = len(first.lines)
+    lines, widths = np.arange(line - above, line + shape[0]), np.full(above + shape[0], shape[1])
+    lines[:above], widths[:above] = first.lines, first.widths
+    return Cells(first.top, joined, lines, widths)

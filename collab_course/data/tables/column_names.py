@@ -97,6 +97,8 @@ def places_of(role: str, given: Column, names: Sequence[str]) -> list[int]:
 
 def roles_named(given: Given, row: Sequence[str]) -> int:
     """A row of data may name a role or two by chance, but then it holds a number too."""
+    if all(to is None for to in given.values()) and not any(map(str.isalpha, "".join(row))):
+        return 0
     found = (places_of(role, to, row) for role, to in given.items() if not isinstance(to, int))
     named = len({places[0] for places in found if places})
     has_number = any(re.fullmatch(r"[\d.,]+", cell.strip()) for cell in row[1:])

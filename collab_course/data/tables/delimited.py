@@ -14,6 +14,7 @@ import pyarrow.csv
 from bs4 import UnicodeDammit
 
 from collab_course.data.tables.cells import TEXT, TOP_ROWS, Cells, followed_by, from_rows
+from collab_course.data.tables.compact import read_compactly
 from collab_course.data.tables.limits import require_shape
 from collab_course.data.tables.questions import TableError
 
@@ -75,15 +76,21 @@ def split_regular(text: bytes, mark: str, line_count: int) -> Cells | None:
         return None
     names = [str(place) for place in range(first.widths[-1])]
     require_shape(line_count, len(names))
-    body = pyarrow.csv.read_csv(
-        pa.BufferReader(text),
-        pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped),
-        pyarrow.csv.ParseOptions(delimiter=mark, ignore_empty_lines=False),
-        pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, TEXT)),
-    )
+
+    def read(types: list[pa.DataType]) -> pa.Table:
+        columns = dict(zip(names, types, strict=True))
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(text),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped),
+            pyarrow.csv.ParseOptions(delimiter=mark, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=columns, null_values=[]),
+        )
+
+    body = read_compactly(read, first.top, text, start := len(top.encode()))
     # pyarrow sees no quoted field after a space.
     is_regular = skipped + len(body) == line_count and not (
-        b'"' in text and any(pc.any(pc.starts_with(cells, ' "')).as_py() for cells in body.columns)
+        text.find(b'"', start) >= 0
+        and any(pc.any(pc.starts_with(cells.cast(TEXT), ' "')).as_py() for cells in body.columns)
     )
     return followed_by(first, body.column, skipped + 1, body.shape) if is_regular else None
 

@@ -147,8 +147,8 @@ def finished(rows: pd.DataFrame) -> pd.DataFrame:
         rows = rows.assign(**{role: rows[role].cat.categories.array.take(rows[role].cat.codes)})
     if "timestamp" not in rows or rows["timestamp"].isna().all():
         return rows.drop(columns="timestamp", errors="ignore").reset_index(drop=True)
-    seconds = np.floor(rows["timestamp"])
-    seconds = seconds.astype("Int64" if seconds.hasnans else "int64")
+    if (seconds := rows["timestamp"]).dtype.kind == "f":
+        seconds = np.floor(seconds).astype("Int64" if seconds.hasnans else "int64")
     return rows.assign(timestamp=seconds).reset_index(drop=True)
 
 

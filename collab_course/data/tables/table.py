@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import multimode
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,6 +18,7 @@ import pyarrow.compute as pc
 from collab_course.data.tables import typed_files
 from collab_course.data.tables.archives import ZIP, unpack
 from collab_course.data.tables.cells import PADDING, TEXT, Cells
+from collab_course.data.tables.compact import WHOLE
 from collab_course.data.tables.delimited import HeaderTest, decode, split_text
 from collab_course.data.tables.questions import Cure, TableError
 from collab_course.folders import learners_copy
@@ -60,29 +62,39 @@ class Table:
 
     def coded(self, place: int) -> pd.Series:
         """The same as categories, so that each distinct text is worked on once."""
-        cells = self.cells.column(place)[self.start :].combine_chunks().dictionary_encode()
-        text = pc.utf8_trim(cells.dictionary, PADDING)
+        return self.coded_from(self.cells.column(place, self.start), place)
+
+    def coded_from(self, stored: pa.ChunkedArray, place: int) -> pd.Series:
+        cells = stored.combine_chunks().dictionary_encode()
+        text = pc.utf8_trim(cells.dictionary.cast(TEXT), PADDING)
         if self.separator:
             text = pc.replace_substring_regex(text, DISARMED, r"\1")
         if not pc.all(pc.string_is_ascii(text)).as_py():  # macOS and Windows differ in accents
             text = pa.array([unicodedata.normalize("NFC", each) for each in text.to_pylist()], TEXT)
         merged, distinct = pd.factorize(pd.Series(pd.arrays.ArrowStringArray(text)))
-        return self.by_line(
-            pd.Categorical.from_codes(merged[cells.indices.to_numpy()], distinct), place
-        )
+        codes = merged.astype(np.min_scalar_type(-len(merged) - 1)).take(cells.indices.to_numpy())
+        return self.by_line(pd.Categorical.from_codes(codes, distinct, validate=False), place)
 
     def parsed(self, place: int, may_be_times: bool) -> pd.Series:
         """Whole numbers or ISO times if every cell plainly is one, which is quick. Or `coded`."""
-        cells = self.cells.column(place)[self.start :]
+        cells = self.cells.column(place, self.start)
+
+        def as_type(type: pa.DataType) -> pd.Series:
+            # pyarrow may lend its own memory, which the learner could not then edit.
+            return self.by_line(np.require(cells.cast(type).to_numpy(), requirements="W"), place)
+
+        if cells.type == WHOLE:
+            return as_type(WHOLE)
         with contextlib.suppress(pa.ArrowInvalid):
-            if pc.all(pc.ascii_is_decimal(cells)).as_py():
+            if cells.type == TEXT and pc.all(pc.ascii_is_decimal(cells)).as_py():
                 if not pc.any(
                     pc.and_(pc.starts_with(cells, "0"), pc.not_equal(cells, "0"))
                 ).as_py():
-                    return self.by_line(cells.cast(pa.int64()).to_numpy(), place)
+                    return as_type(WHOLE)
             elif may_be_times:
-                return self.by_line(cells.cast(pa.timestamp("s")).to_numpy(), place)
-        return self.coded(place)
+                cells = cells.cast(TEXT)
+                return as_type(pa.timestamp("s"))
+        return self.coded_from(cells, place)
 
     def by_line(self, values: Any, place: int) -> pd.Series:
         name = self.names[place] if place < len(self.names) else ""

@@ -17,14 +17,14 @@ LATEST_SECOND = 1e11  # the year 5138; a larger count is of smaller units
 
 
 def read_times(table: Table, cells: pd.Series, dayfirst: bool | None) -> pd.Series:
-    """Floats, with NaN for blanks. A date with no time zone counts as UTC."""
+    """Numbers, with NaN for blanks. A date with no time zone counts as UTC."""
     if cells.dtype.kind == "M":
-        return cells.astype("int64").astype(float)
+        return cells.astype("int64")
     if (
         cells.dtype == "int64"
         and not cells.head(100).astype(str).str.fullmatch(DIGITS_OF_A_DATE).all()
     ):
-        return from_counts(cells.astype(float))
+        return from_counts(cells)
     codes, text = factorized(cells)
     lines = cells.index[np.unique(codes, return_index=True)[1]]
     text = text.set_axis(lines)
@@ -47,11 +47,12 @@ def read_times(table: Table, cells: pd.Series, dayfirst: bool | None) -> pd.Seri
 
 
 def from_counts(counts: pd.Series) -> pd.Series:
-    if SHEET_DAYS[0] <= counts.min() and counts.max() <= SHEET_DAYS[1]:
-        return ((counts - SHEET_DAYS[0]) * 86_400).round()
-    for _ in ("milliseconds", "microseconds", "nanoseconds"):
-        if (too_late := counts.abs() >= LATEST_SECOND).any():
-            counts = counts.mask(too_late, counts / 1000)
+    least, most = counts.min(), counts.max()
+    if SHEET_DAYS[0] <= least and most <= SHEET_DAYS[1]:
+        return (counts - SHEET_DAYS[0]).mul(86_400.0).round()
+    if max(-least, most) >= LATEST_SECOND:
+        for _ in ("milliseconds", "microseconds", "nanoseconds"):
+            counts = counts.astype(float).mask(counts.abs() >= LATEST_SECOND, counts / 1000)
     return counts
 
 

@@ -92,6 +92,8 @@ def rounded_ids(ids: pd.Series) -> list[object]:
         if ids.dtype == "int64"
         else pd.Series(ids.cat.categories)
     )
+    if distinct.empty:
+        return []
     text = distinct.astype("string[pyarrow]")
     long = text.str.fullmatch(r"[1-9][0-9]{15,}")
     if long.sum() > 2 and text[long].str.fullmatch(r"[0-9]{15}0+").all():
@@ -101,9 +103,9 @@ def rounded_ids(ids: pd.Series) -> list[object]:
 
 def near_twins(ids: pd.Series) -> list[str]:
     """A note on two ids that differ only as "Ann" and "ann" do."""
-    distinct = pd.Series(
-        [] if ids.dtype == "int64" else ids.cat.categories, dtype="string[pyarrow]"
-    )
+    if ids.dtype == "int64":
+        return []
+    distinct = pd.Series(ids.cat.categories, dtype="string[pyarrow]")
     keys = distinct.str.normalize("NFKC").str.lower().str.rstrip(".")
     if not (again := keys.duplicated()).any():
         return []

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from collab_course.models.folding_in import TYPICAL_ITEMS, Opinion, Others
 from collab_course.models.histories import has_repeats, in_order
@@ -22,14 +22,16 @@ class SequenceScorer(Scorer):
 
     user_vectors: Tensor  # after each user's latest item
 
-    def __init__(self, n_users: int, n_items: int, shape: dict[str, int], **use: Any) -> None:
-        super().__init__(n_users=n_users, n_items=n_items, shape=shape, **use)
-        self.network = taught.WithClues(n_items, **shape)
-        self.register_buffer("user_vectors", torch.zeros(n_users, shape["width"]))
+    def __init__(
+        self, n_users: int, n_items: int, shape: dict[str, int], blend: int, **use: Any
+    ) -> None:
+        super().__init__(n_users=n_users, n_items=n_items, shape=shape, blend=blend, **use)
+        self.networks: Any = nn.ModuleList(taught.WithClues(n_items, **shape) for _ in range(blend))
+        self.register_buffer("user_vectors", torch.zeros(n_users, blend * shape["width"]))
 
     @classmethod
     def learn(
-        cls, task: Task, length: int, clues: bool, repeats: bool | None, **recipe: Any
+        cls, task: Task, length: int, clues: bool, repeats: bool | None, blend: int, **recipe: Any
     ) -> Self:
         shape = {name: recipe[name] for name in ("width", "heads", "depth")}
         if shape["width"] % shape["heads"]:
@@ -39,30 +41,35 @@ class SequenceScorer(Scorer):
             raise ValueError("No user has two rows, so there is no order to learn from.")
         stream = stream._replace(clues=stream.clues * bool(clues))
         use = {"length": length, "clues": bool(clues), "repeats": has_repeats(task, repeats)}
-        scorer = cls(task.n_users, task.n_items, shape, **use).to(task.device)
-        network = scorer.network
+        scorer = cls(task.n_users, task.n_items, shape, blend, **use).to(task.device)
 
         def so_far() -> Any:
-            vectors = taught.latest_vectors(network, stream, task.n_users, length)
+            vectors = torch.hstack(
+                [taught.latest_vectors(n, stream, task.n_users, length) for n in scorer.networks]
+            )
             vectors[0] = vectors[1:].mean(dim=0)
             scorer.user_vectors = vectors
             return scorer
 
-        taught.warm_start(network, stream)
-        optimizers = taught.optimizers_for(network, recipe["lr"], recipe["penalty"])
         size = recipe["batch_size"] or taught.stream_batch_size(len(stream.films), task.n_items)
         loop = {name: recipe[name] for name in ("epochs", "negatives", "shuffle_ties")}
         loop |= {"length": length, "batch_size": size, "repeats": scorer.offers_repeats}
-        for _ in taught.train_on_stream(network, stream, optimizers, **loop):
+        runs = []
+        for network in scorer.networks:
+            taught.warm_start(network, stream)
+            optimizers = taught.optimizers_for(network, recipe["lr"], recipe["penalty"])
+            runs.append(taught.train_on_stream(network, stream, optimizers, **loop))
+        for _ in zip(*runs, strict=True):
             task.report(so_far)
         return so_far()
 
     def predict(self, users: Tensor, items: Tensor) -> Tensor:
-        match = torch.linalg.vecdot(self.user_vectors[users], self.network.films(items))
-        return match + self.network.bias[items]
+        table, bias = self.item_parts()
+        return torch.linalg.vecdot(self.user_vectors[users], table[items]) + bias[items]
 
     def catalogue(self, users: Tensor) -> Tensor:
-        return self.network.scores(self.user_vectors[users])
+        table, bias = self.item_parts()
+        return torch.addmm(bias, self.user_vectors[users], table.T)
 
     def newcomer(self, items: Tensor, stars: Tensor, others: Others) -> Opinion:
         """An item's credit is how far the pick's score falls without it."""
@@ -72,12 +79,13 @@ class SequenceScorer(Scorer):
         def vectors_after(histories: Tensor) -> Tensor:
             if not histories.numel():
                 return self.user_vectors[:1]
-            return self.network(items[histories], clues[histories])[:, -1]
+            inputs = items[histories], clues[histories]
+            return torch.hstack([network(*inputs)[:, -1] for network in self.networks])
 
-        now = vectors_after(places[None])
+        now, (table, bias) = vectors_after(places[None]), self.item_parts()
 
         def credits(chosen: Tensor) -> Tensor:
-            tried, table = places[-CAUSES_TRIED:], self.network.films.weight
+            tried = places[-CAUSES_TRIED:]
             others_of = places.expand(len(tried), -1)[places != tried[:, None]]
             falls = now - vectors_after(others_of.view(len(tried), len(places) - 1))
             # Softmax ignores a change that all the scores share.
@@ -86,10 +94,12 @@ class SequenceScorer(Scorer):
             shares[tried] = falls @ (table[chosen] - typical).T
             return shares
 
-        return Opinion(self.network.scores(now)[0], credits)
+        return Opinion(table @ now[0] + bias, credits)
 
     def item_parts(self) -> tuple[Tensor, Tensor]:
-        return self.network.films.weight.detach(), self.network.bias.detach()
+        table = taught.joined_table([network.films.weight for network in self.networks])
+        bias = torch.stack([network.bias for network in self.networks]).mean(dim=0)
+        return table.detach(), bias.detach()
 
     def user_parts(self) -> tuple[Tensor, None]:
         return self.user_vectors, None
