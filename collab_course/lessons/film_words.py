@@ -10,6 +10,8 @@ from collab_course.data.movielens.loading import MovieLens
 from collab_course.data.movielens.releases import DataUnavailable
 
 LEAST_RATINGS = 5
+# Wikipedia's genres, as ml-1m calls them.
+GENRES = {"Animated": "Animation", "Family": "Children's", "Science Fiction": "Sci-Fi"}
 MADE_UP_FILMS = {
     "The Little Dragon": "Animation|Children|Musical",
     "Space War III": "Action|Adventure|Sci-Fi",
@@ -19,11 +21,12 @@ MADE_UP_FILMS = {
     "Dog Story": "Children|Comedy",
 }
 
+load_once = functools.cache(load_descriptions)  # a failure is not kept, so it can be tried again
 
-@functools.cache
+
 def descriptions() -> pd.DataFrame | None:
     try:
-        return load_descriptions()
+        return load_once()
     except DataUnavailable as error:
         print(f"{error}\nUntil then, a film's title and genres stand in for its description.")
         return None
@@ -39,7 +42,7 @@ def described_films(data: MovieLens) -> pd.DataFrame:
     rated = data.tallies.index[data.tallies["ratings"] >= LEAST_RATINGS]
     films, found = data.movies.loc[rated].dropna(subset=["title", "year"]), descriptions()
     films = by_title_and_genres(films) if found is None else with_descriptions(films, found)
-    print(f"{len(films):,} of the {len(rated):,} films with five ratings or more are described.")
+    print(f"We use {len(films):,} of the {len(rated):,} films with five ratings or more.")
     return films
 
 
@@ -49,7 +52,7 @@ def films_since(year: int) -> pd.DataFrame:
         print("With no descriptions to hand, these new films are made up.")
         columns = {"title": list(MADE_UP_FILMS), "year": year, "genres": MADE_UP_FILMS.values()}
         found = by_title_and_genres(pd.DataFrame(columns))
-    new = found[found["year"] >= year]
+    new = found[found["year"] >= year].replace({"genres": GENRES}, regex=True)
     return new.set_axis(pd.Index(-1 - new.index, name="item"))
 
 

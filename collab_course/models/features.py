@@ -39,7 +39,7 @@ def features_of(table: pd.DataFrame | None, called: str, any_text: bool = False)
     return [each for each in found if each is not None]
 
 
-def feature_of(name: str, column: pd.Series, any_text: bool) -> Feature | None:
+def feature_of(name: str, column: pd.Series, any_text: bool = False) -> Feature | None:
     numbers = as_numbers(column)
     if pd.api.types.is_datetime64_any_dtype(column):
         column = numbers
@@ -49,7 +49,7 @@ def feature_of(name: str, column: pd.Series, any_text: bool) -> Feature | None:
         feature = Feature(name, "number", numbers)
     elif pd.api.types.is_numeric_dtype(column):
         return None
-    elif column.str.contains("|", regex=False).sum() > column.count() / 100:
+    elif has_bars(column) and not (any_text and starts_uniquely(column)):
         feature = Feature(name, "labels", common_labels(column))
     elif column.nunique() <= column.count() / 2 and not is_prose(column):
         feature = Feature(name, "category", common_labels(column))
@@ -57,6 +57,15 @@ def feature_of(name: str, column: pd.Series, any_text: bool) -> Feature | None:
         is_useful = any_text or word_numbers(column, usual_length(column)).any()
         feature = Feature(name, "text", column.where(np.full(len(column), is_useful)))
     return feature if feature.values.nunique(dropna=False) > 1 else None
+
+
+def has_bars(column: pd.Series) -> bool:
+    return column.str.contains("|", regex=False).sum() > column.count() / 100
+
+
+def starts_uniquely(column: pd.Series) -> bool:
+    """As names such as "Blue mug | 350 ml" do, and labels do not."""
+    return column.str.partition("|")[0].nunique() > 0.8 * column.count()
 
 
 def as_numbers(column: pd.Series) -> pd.Series:

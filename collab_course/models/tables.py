@@ -1,7 +1,7 @@
 """The caller's `movies` and `users` tables: finding their ids, and the columns that lists use."""
 
 import re
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -50,8 +50,13 @@ def table_of_new_ids(table: pd.DataFrame, known: pd.Index) -> pd.DataFrame:
     role = str(known.name)
     if role in table.columns:
         table = table.set_index(role)
-    elif table.index.name is None and table.index.equals(pd.RangeIndex(len(table))):
-        raise ValueError(f"Give the new ids as the table's index, or in a column called {role!r}.")
+    elif table.index.name is None and pd.api.types.is_integer_dtype(table.index):
+        if len(named := named_for(role, list(table.columns))) != 1:
+            raise ValueError(
+                "An unnamed index may be mere positions. Say where the new ids are, with "
+                f"table.set_index(NAME), or table.rename_axis({role!r}) if it does hold them."
+            )
+        table = table.set_index(named[0])
     ids = as_index(table.index).rename(role)
     require_same_type(known, ids)
     if len(taken := ids[ids.duplicated() | ids.isin(known)]):
@@ -67,10 +72,8 @@ def indexed_by_id(table: pd.DataFrame, ids: pd.Index) -> pd.DataFrame:
     if table.index.name is not None:
         return table
     holders = [name for name, column in table.items() if holds_ids(column, ids)]
-    names = [str(name) for name in holders]
-    named = best_named(role, names) or [at for at, name in enumerate(names) if name.lower() == "id"]
-    if len(named) == 1:
-        return table.set_index(holders[named[0]])
+    if len(named := named_for(role, holders)) == 1:
+        return table.set_index(named[0])
     unique = [name for name in holders if table[name].is_unique]
     is_positions = table.index.equals(pd.RangeIndex(len(table)))
     if is_positions and (unique or not ids.isin(table.index).all()):
@@ -80,6 +83,12 @@ def indexed_by_id(table: pd.DataFrame, ids: pd.Index) -> pd.DataFrame:
             f"Say so with table.set_index({example})."
         )
     return table
+
+
+def named_for(role: str, columns: list[Any]) -> list[Any]:
+    names = [str(name) for name in columns]
+    named = best_named(role, names) or [at for at, name in enumerate(names) if name.lower() == "id"]
+    return [columns[at] for at in named]
 
 
 def holds_ids(column: pd.Series, ids: pd.Index) -> bool:

@@ -1,14 +1,13 @@
 """The board for items that training never saw, and lists from a plain table of scores."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
 
-from collab_course.scoring.ranking_board import RankingBoard, Recommend
+from collab_course.scoring.ranking_board import RankingBoard
 from collab_course.scoring.scoreboard import Part
 
 
@@ -27,9 +26,9 @@ class NewItemBoard(RankingBoard):
 
         self.add("Random order", at_random, 0)  # type: ignore[arg-type]
 
-    def lists(self, recommend: Recommend) -> dict[Part, pd.DataFrame]:
+    def lists(self, recommend: Callable[..., pd.DataFrame]) -> dict[Part, pd.DataFrame]:
         return {
-            part: partial(recommend, among=ratings["item"].unique())(self.users, self.k)
+            part: recommend(self.users, self.k, among=ratings["item"].unique())
             for part, ratings in self.ratings.items()
         }
 
@@ -37,9 +36,13 @@ class NewItemBoard(RankingBoard):
         return {}
 
 
-def table_recommender(scores: Any, users: pd.Index, items: pd.Index) -> Callable[..., pd.DataFrame]:
+def table_recommender(scores: Any, users: Any, items: Any) -> Callable[..., pd.DataFrame]:
     """A `recommend` for a (users, items) table. A user whom it lacks gets the mean row."""
-    table = torch.as_tensor(scores, dtype=torch.float32).cpu()
+    values = scores.detach().cpu() if isinstance(scores, torch.Tensor) else scores
+    table, users, items = (
+        torch.tensor(np.asarray(values, "float32")),
+        *map(pd.Index, (users, items)),
+    )
 
     def recommend(ids: Any, k: int, among: Any = items) -> pd.DataFrame:
         allowed = items.isin(among).nonzero()[0]

@@ -13,10 +13,12 @@ from torch import Tensor
 
 # Chinese, Japanese and Thai use no spaces, so each character counts as a word.
 UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+# To Python, the vowel signs of India's scripts are not letters.
+LETTER = rf"(?:[^\W{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 
 
 def words_and_pairs(text: str) -> list[str]:
-    words = re.findall(rf"[{UNSPACED}]|[^\W{UNSPACED}]{{2,}}", text.lower())
+    words = re.findall(rf"[{UNSPACED}]|{LETTER}{{2,}}", text.lower())
     return [*words, *map(" ".join, pairwise(words))]
 
 
@@ -101,9 +103,13 @@ def many_ridges(
     return X_T @ A
 
 
+def taste_and_reach(parts: Tensor) -> tuple[Tensor, Tensor]:
+    """A guessed reach must not fall below that of a film with no ratings."""
+    return parts[:, :-1], parts[:, -1:].clamp(min=10**0.5)
+
+
 def says_and_suits(parts: Tensor, strengths: Tensor) -> tuple[Tensor, Tensor]:
-    """`parts` holds each item's taste, and then its reach."""
-    taste, reach = parts[:, :-1], parts[:, -1:].clamp(min=10**0.5)
+    taste, reach = taste_and_reach(parts)
     return taste / reach / strengths, taste * reach
 
 

@@ -165,6 +165,7 @@ def next_race(results: Path) -> str:
             model = f"RecTools {best['settings']['model']}"
             moments = ("first within 0.001 of its best", best), ("at the end", runs[-1])
             shown = [(f"{row['epochs']} epochs: {what}", row) for what, row in moments]
+            shown = shown[: 1 if best is runs[-1] else 2]
         cores = entries[name]["machine"]["threads"]
         rows += [[model, what, score(row, "test"), time(row), cores] for what, row in shown]
     return table(["Model", "Settings", "Test nDCG@10", "Time", "Cores"], rows)

@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -18,7 +17,7 @@ def test_each_item_lands_whole_in_one_part(small_ratings):
 def test_each_part_is_ranked_among_its_own_items_alone(small_ratings):
     board = NewItemBoard(split_new_items(small_ratings), k=3)
     stars = small_ratings.pivot(index="user", columns="item", values="rating").fillna(0)
-    board.add("Oracle", table_recommender(np.array(stars), stars.index, stars.columns), 0)
+    board.add("Oracle", table_recommender(stars, list(stars.index), stars.columns), 0)
     for part in "valid", "test":
         assert board.ndcg("Oracle", part) == pytest.approx(1)
         assert 0.1 < board.ndcg("Random order", part) < 0.35

@@ -21,7 +21,7 @@ check_optimist = Exercise(
     visitors_and_beliefs,
     lambda *given: bounds(*given).argmax(axis=1),
     {
-        "take the root of the variance.": lambda *given: bounds(*given, power=1).argmax(axis=1),
+        "take the root of the variance.": lambda X, m, S, b: bounds(X, m, S, b, 1).argmax(axis=1),
         "that is greedy. Add the spread.": lambda X, m, S, b: bounds(X, m, S, 0).argmax(axis=1),
         "`boldness` is not used.": lambda X, m, S, b: bounds(X, m, S, 1).argmax(axis=1),
         "return the film, and not its bound.": lambda *given: bounds(*given).max(axis=1),

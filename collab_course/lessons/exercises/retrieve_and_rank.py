@@ -35,8 +35,8 @@ check_my_auc = Exercise(
     lambda random: (random.permutation(12) < 4, random.integers(0, 6, 12) / 6),
     lambda labels, scores: wins(labels, scores).mean(),
     {
-        "a tie counts as a half, and not as a loss.": lambda *rows: wins(*rows, tie=0).mean(),
-        "a tie counts as a half, and not as a win.": lambda *rows: wins(*rows, tie=1).mean(),
+        "a tie counts as a half, and not as a loss.": lambda y, s: wins(y, s, tie=0).mean(),
+        "a tie counts as a half, and not as a win.": lambda y, s: wins(y, s, tie=1).mean(),
         "that is how often the false one is higher.": lambda *rows: 1 - wins(*rows).mean(),
         "divide by the number of pairs.": lambda *rows: wins(*rows).sum(),
     },

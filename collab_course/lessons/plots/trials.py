@@ -66,7 +66,8 @@ def estimates(weighted: np.ndarray, plain: Sequence[float], truth: float) -> Non
     _, axes = plt.subplots(figsize=(7.5, 3.4))
     logs = np.arange(1, len(plain) + 1)
     axes.axhline(truth, color=INK, linestyle="--", label="the truth")
-    axes.errorbar(logs, *weighted.T, fmt="o", color=BLUE, label="weighted mean,\n95% interval")
+    values, margins = weighted.T
+    axes.errorbar(logs, values, margins, fmt="o", color=BLUE, label="weighted mean,\n95% interval")
     axes.plot(logs, plain, "x", color=ORANGE, label="plain mean")
     axes.set(title="The new policy, judged from the old one's logs")
     axes.set(xlabel="simulated log", ylabel="estimated stars")

@@ -82,7 +82,10 @@ class ContentScorer(Scorer):
 
     def item_parts(self) -> tuple[Tensor, Tensor]:
         _, suits = taught.says_and_suits(self.parts, self.strengths)
-        return suits, HEAD_START * self.parts[:, -1] / self.parts[:, -1].max()
+        return suits, self.head_start()
+
+    def head_start(self) -> Tensor:
+        return HEAD_START * self.parts[:, -1] / self.parts[:, -1].max()
 
     def user_parts(self) -> tuple[Tensor, None]:
         return self.user_vectors, None
@@ -92,8 +95,9 @@ class ContentScorer(Scorer):
         return torch.linalg.vecdot(self.user_vectors[users], suits[items]) + head_start[items]
 
     def catalogue(self, users: Tensor) -> Tensor:
-        suits, head_start = self.item_parts()
-        return torch.addmm(head_start, self.user_vectors[users], suits.T)
+        # Scaling the scores by the reach spares a copy of the items' table for each few users.
+        taste, reach = taught.taste_and_reach(self.parts)
+        return (self.user_vectors[users] @ taste.T).mul_(reach.T).add_(self.head_start())
 
     def newcomer(self, items: Tensor, stars: Tensor, others: Others) -> Opinion:
         suits, head_start = self.item_parts()

@@ -1,5 +1,6 @@
 """`fit("sequence")`: lesson 12's transformer, trained as in its deep dive."""
 
+from functools import reduce
 from typing import Any, Self
 
 import torch
@@ -68,8 +69,11 @@ class SequenceScorer(Scorer):
         return torch.linalg.vecdot(self.user_vectors[users], table[items]) + bias[items]
 
     def catalogue(self, users: Tensor) -> Tensor:
-        table, bias = self.item_parts()
-        return torch.addmm(bias, self.user_vectors[users], table.T)
+        # Network by network, which spares joining the items' tables for each few users.
+        pairs = zip(
+            self.networks, self.user_vectors[users].chunk(len(self.networks), 1), strict=True
+        )
+        return reduce(Tensor.add_, (n.scores(each) for n, each in pairs)).div_(len(self.networks))
 
     def newcomer(self, items: Tensor, stars: Tensor, others: Others) -> Opinion:
         """An item's credit is how far the pick's score falls without it."""

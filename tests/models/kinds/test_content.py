@@ -18,6 +18,8 @@ BLURBS = [f"{'Gentle love story' if item % 2 else 'Loud space battle'}, no. {ite
 COLUMNS = {
     "text": BLURBS,
     "Chinese": [("爱情故事" if item % 2 else "太空战争") + chr(0x5E00 + item) for item in IDS],
+    "Hindi": [f"{'किताब' if item % 2 else 'सिपाही'} {item}" for item in IDS],
+    "text with bars": [f"{blurb} | {item}" for item, blurb in enumerate(BLURBS)],
     "category": np.where(ODD, "soft", "hard"),
     "labels": [["new", "soft" if odd else "hard"] for odd in ODD],
     "number": 100 * ODD + IDS,
@@ -61,7 +63,7 @@ def test_vectors_or_an_encoder_can_say_what_the_table_does_not(camps):
 def test_new_items_may_have_lower_ids_and_blanks(camps):
     table = pd.DataFrame({"title": BLURBS, "size": IDS}, IDS)
     model = fit("content", camps, movies=table[:40])
-    new = pd.DataFrame({"title": [BLURBS[1], None], "size": None}, [-1, -2])
+    new = pd.DataFrame({"movieId": [-1, -2], "title": [BLURBS[1], None], "size": None}, [70, 71])
     picks = model.with_items(new).recommend(1, among=[-1, -2, 3])
     assert picks["item"].tolist() == [-1, -2] and picks["title"][0] == BLURBS[1]
 
@@ -86,7 +88,7 @@ def test_new_items_need_new_ids_and_the_same_columns(camps):
     model = fit("content", camps, movies=table[:40])
     for new, message in [
         (table[39:], "39 is there already"),
-        (table[40:].reset_index(drop=True), "Give the new ids"),
+        (table[40:].rename_axis(None), "mere positions"),
         (table[40:].rename(columns={"blurb": "plot"}), "column 'blurb'"),
         (table[40:].rename(str), "ids are numbers"),
     ]:

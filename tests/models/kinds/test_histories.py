@@ -145,3 +145,15 @@ def test_the_quick_logsumexp_is_pytorchs():
     results = LogSumExp.apply(scores), scores.logsumexp(dim=1)
     torch.testing.assert_close(*results)
     torch.testing.assert_close(*(torch.autograd.grad(each @ weights, scores) for each in results))
+
+
+def test_a_blend_scores_by_the_mean_of_its_networks_for_users_and_newcomers(tmp_path):
+    fit("sequence", walks(30, 8), blend=2, epochs=4).save(tmp_path / "model")
+    model = load_model(tmp_path / "model")
+    scorer, users = model.scorer, torch.arange(3, device=model.device)
+    halves = scorer.user_vectors[users].chunk(2, dim=1)
+    first, second = (n.scores(half) for n, half in zip(scorer.networks, halves, strict=True))
+    assert not torch.allclose(first, second, atol=0.1)
+    torch.testing.assert_close(scorer.catalogue(users), (first + second) / 2)
+    torch.testing.assert_close(scorer.predict(users, users), (first + second).diagonal() / 2)
+    assert model.recommend_for({3: 4, 4: 4}, k=1)["item"].item() == 5
