@@ -47,7 +47,8 @@ def lab_url(course, tmp_path):
     token, home = secrets.token_hex(), str(tmp_path / "jupyter")
     private = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_DATA_DIR": home, "JUPYTER_TOKEN": token}
     command = [sys.executable, "-m", "collab_course.launcher", course, f"--port={port}"]
-    env = {**os.environ, **private, "COURSE_WORK_DIR": "", "COURSE_PROGRESS": "1"}
+    as_a_learner = {"COURSE_WORK_DIR": "", "COURSE_PROGRESS": "1", "COURSE_CHECKS": ""}
+    env = {**os.environ, **private, **as_a_learner}
     with subprocess.Popen([*command, *LAB_OPTIONS], env=env) as server:
         try:
             wait_until_listening(port, server)

@@ -17,7 +17,7 @@ def test_every_lesson_is_whole_with_no_network(page):
     for path in paths:
         page.goto(path.as_uri())
         article = page.locator("article.bd-article")
-        prose = " ".join(article.locator("p, math").all_inner_texts())
+        prose = " ".join(article.locator("p, math").all_text_contents())
         assert not re.search(r"\\[a-zA-Z(\[]", prose), path.name
         for words in article.locator("img").evaluate_all("all => all.map(image => image.alt)"):
             assert len(words.split()) > 3 and not re.search(r"\.png|<Figure", words), path.name
