@@ -29,7 +29,7 @@ def blocks_of(
         members = (bands == band).nonzero()[:, 0]
         width = max(1, int(counts[members].max()))
         places = torch.arange(width, device=own.device)
-        for rows in members.split(max(1, room // max(width, 32))):
+        for rows in members.split(max(1, room // max(width, 4))):
             real = places < counts[rows, None]
             picks = (starts[rows, None] + places) * real
             yield RowBlock(rows, other.take(picks) * real, stars.take(picks))
@@ -71,22 +71,44 @@ class Prior(NamedTuple):
     precision: Tensor  # Λ
 
 
+def solve_long(
+    X: Tensor, y: Tensor, t: Tensor, m: Tensor, precision: Tensor, noisy: bool
+) -> Iterator[Tensor]:
+    L = cholesky(precision.addcmul(t, X.mT @ X))
+    right_side = (m @ precision + t * (y @ X)).mT
+    halfway = solve_triangular(L, right_side, upper=False)
+    yield solve_triangular(L.mT, halfway, upper=True).mT
+    if noisy:
+        yield solve_triangular(L.mT, torch.randn_like(halfway), upper=True).mT
+
+
+def solve_short(
+    X: Tensor, y: Tensor, t: Tensor, m: Tensor, root: Tensor, noisy: bool
+) -> Iterator[Tensor]:
+    """`root.T @ root` is Σ."""
+    XS = X @ (root.T @ root)
+    K = XS @ X.mT + torch.eye(X.shape[1], device=X.device) / t
+    if noisy:
+        m = torch.hstack([m, torch.randn_like(m) @ root])
+        y = torch.hstack([y, torch.randn_like(y) / t.sqrt()])
+    steps = torch.linalg.solve(K, (y - m @ X.mT).mT)
+    yield from (m + steps.mT @ XS).split(1, dim=1)
+
+
 def solve(
     side: Side, fixed: Side, prior: Prior, trust: Tensor, noisy: bool = False
 ) -> tuple[Tensor, Tensor]:
     """Each row's best vector and, if `noisy`, a draw of its distance from it."""
-    best = torch.empty_like(side.vectors)
-    jitter = torch.zeros_like(side.vectors)
-    pull = prior.mean @ prior.precision
+    best, jitter = (torch.zeros_like(side.vectors) for _ in range(2))
+    root = torch.linalg.inv(cholesky(prior.precision))
     for rows, X, y in regressions(side, fixed):
-        t = trust[rows, None, None]
-        L = cholesky(prior.precision.addcmul(t, X.mT @ X))
-        right_side = (pull[rows, None] + t * (y @ X)).mT
-        halfway = solve_triangular(L, right_side, upper=False)
-        best[rows] = solve_triangular(L.mT, halfway, upper=True)[..., 0]
-        if noisy:
-            z = torch.randn_like(halfway)
-            jitter[rows] = solve_triangular(L.mT, z, upper=True)[..., 0]
+        t, m = trust[rows, None, None], embedding(rows[:, None], prior.mean)
+        if 2 * X.shape[1] <= X.shape[2]:
+            found = solve_short(X, y, t, m, root, noisy)
+        else:
+            found = solve_long(X, y, t, m, prior.precision, noisy)
+        for table, part in zip((best, jitter), found, strict=False):
+            table.index_copy_(0, rows, part[:, 0])
     return best, jitter
 
 

@@ -26,6 +26,34 @@ class Table(nn.Module):
         return self.weight.index_select(0, rows)
 
 
+def in_pieces(*columns: Tensor) -> Iterator[tuple[Tensor, ...]]:
+    size = 2**14 if columns[0].is_cpu else 2**30
+    return zip(*(column.split(size) for column in columns), strict=True)
+
+
+class DotProducts(torch.autograd.Function):
+    """`(P[users] * Q[items]).sum(dim=1)`."""
+
+    @staticmethod
+    def forward(context: Any, *inputs: Tensor) -> Tensor:
+        P, Q, users, items = inputs
+        context.save_for_backward(*inputs)
+        dots = [
+            P.index_select(0, u).mul_(Q.index_select(0, i)).sum(dim=1)
+            for u, i in in_pieces(users, items)
+        ]
+        return torch.cat(dots)
+
+    @staticmethod
+    def backward(context: Any, slopes: Tensor) -> tuple:
+        P, Q, users, items = context.saved_tensors
+        of_P, of_Q = torch.zeros_like(P), torch.zeros_like(Q)
+        for u, i, slope in in_pieces(users, items, slopes[:, None]):
+            of_P.index_add_(0, u, Q.index_select(0, i).mul_(slope))
+            of_Q.index_add_(0, i, P.index_select(0, u).mul_(slope))
+        return of_P, of_Q, None, None
+
+
 class Factorization(nn.Module):
     def __init__(
         self,
@@ -46,7 +74,8 @@ class Factorization(nn.Module):
 
     def forward(self, users: Tensor, items: Tensor) -> Tensor:
         biases = self.user_bias(users) + self.item_bias(items) + self.offset
-        match = (self.user_factors(users) * self.item_factors(items)).sum(dim=1)
+        P, Q = self.user_factors.weight, self.item_factors.weight
+        match = DotProducts.apply(P, Q, users, items)
         return sigmoid_range(match + biases, *self.y_range)
 
 

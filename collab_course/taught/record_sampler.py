@@ -11,7 +11,6 @@ from collab_course.taught.fused_model import in_bands
 from collab_course.progress import progress
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.utils.extmath import randomized_svd
 from torch import Tensor
 from torch.distributions import Gamma
 from torch.linalg import cholesky
@@ -35,8 +34,8 @@ class Crowd:
         mean = self.facts @ W
         # 2. Measure the spread that is left. The identity keeps it above zero.
         scaled = W * self.penalties.sqrt()[:, None]
-        gaps = torch.cat([vectors - mean, scaled, self.identity])
-        self.covariance = gaps.T @ gaps / len(gaps)
+        gaps = vectors - mean, scaled, self.identity
+        self.covariance = sum(g.T @ g for g in gaps) / sum(map(len, gaps))
         precision = torch.linalg.inv(self.covariance)
         # 3. Penalise each fact by one over its mean squared weight, steadied.
         self.penalties = (size + 2) / ((W @ precision * W).sum(dim=1) + 0.2)
@@ -77,8 +76,10 @@ def quick_gibbs(
         for side, fixed, crowd in turns:
             prior = crowd.prior(side.vectors)
             best, jitter = solve(side, fixed, prior, side.trust, noisy=True)
-            swing = alpha * (best - side.vectors)
-            side.vectors = best + swing + math.sqrt(1 - alpha**2) * jitter
+            swung = best.lerp(
+                side.vectors, -alpha
+            )  # past `best`, by this share
+            side.vectors = swung.add_(jitter, alpha=math.sqrt(1 - alpha**2))
             side.trust = draw_trust(side, fixed, steadiness)
             draws.append(Draw(best, jitter, side.trust))
         # A rating counts by the product of two trusts, so one can stay near 1.
@@ -115,10 +116,13 @@ class Average:
                 [other.vectors[:, :-1], torch.ones_like(other.trust)]
             )
             typical = x.T @ (x * other.counts[:, None]) / other.counts.sum()
-            doubt = (draw.jitter @ typical * draw.jitter).sum(dim=1)
-            self.vectors[place].lerp_(draw.best @ turn, 1 / self.count)
+            doubt = (draw.jitter @ typical).mul_(draw.jitter).sum(dim=1)
+            share = 1 / self.count
+            self.vectors[place].addmm_(
+                draw.best, turn, beta=1 - share, alpha=share
+            )
             self.variances[place].lerp_(
-                torch.column_stack([doubt, 1 / draw.trust]), 1 / self.count
+                torch.column_stack([doubt, 1 / draw.trust]), share
             )
 
 
@@ -136,9 +140,17 @@ def who_rated(
 
 
 def leading_directions(table: sparse.csr_array, directions: int) -> np.ndarray:
-    count = min(directions, *table.shape)
-    left, lengths, _ = randomized_svd(table, count, n_iter=2, random_state=0)
-    return left * lengths
+    is_tall = table.shape[0] >= table.shape[1]
+    tall = table if is_tall else table.T
+    size = tall.shape[1], min(directions + 10, tall.shape[1])
+    V = np.random.default_rng(0).standard_normal(size, dtype="float32")
+    for _ in range(3):
+        V = torch.linalg.qr(torch.from_numpy(tall.T @ (tall @ V))).Q.numpy()
+    long = torch.from_numpy(tall @ V)
+    turn, squares, _ = torch.linalg.svd(long.T @ long)
+    rows = long if is_tall else torch.from_numpy(V)
+    turn = turn if is_tall else turn * squares.sqrt()
+    return (rows @ turn[:, :directions]).numpy()
 
 
 def add_facts(facts: Tensor, new: np.ndarray) -> Tensor:

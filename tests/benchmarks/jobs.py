@@ -15,6 +15,7 @@ Row = dict[str, Any]
 
 MAIN_DATA = "ml-1m"
 GROWTH_SIZES = {"1m": 1_000_000, "10m": 10_000_000, "32m": 32_000_000}
+FULL_FIT_SIZES = "1m", "10m"
 TOP_TEN_FACTORS = 32
 LONG_RUN = {"negatives": 1024, "shuffle_ties": True}
 LARGE_SEQUENCES = {
@@ -281,6 +282,21 @@ def growth(results: Path) -> list[Job]:
     return jobs
 
 
+def full_fits(results: Path) -> list[Job]:
+    """Every kind with its defaults."""
+    jobs = []
+    for size in FULL_FIT_SIZES:
+        for kind in kind_names():
+            arguments = {"settings": {"kind": kind, "data": LAYOUT}}
+            job = Job("full-fits", f"{kind}/{size}", "grow", "course", arguments, split=None)
+            jobs.append(replace(job, generated=GROWTH_SIZES[size], slow=True))
+    return jobs
+
+
+def sparse(results: Path) -> list[Job]:
+    return [Job("sparse", "bayes", "waits", "sparse_table", {"data": MAIN_DATA}, split=None)]
+
+
 def splits(results: Path) -> list[Job]:
     """The README's contenders on the other splits, for their scores alone."""
     wanted = {name for kind, (_, peers) in HEADLINES.items() for name in (kind, *peers)}
@@ -311,7 +327,6 @@ PARTS = {
         next_film,
         new_films,
         index,
-        splits,
         lists,
         top_ten,
         accuracy,
@@ -319,6 +334,9 @@ PARTS = {
         waits,
         port,
         growth,
+        full_fits,
+        sparse,
+        splits,
     ]
 }
 USUAL_PARTS = [name for name in PARTS if not name.startswith("tune")]

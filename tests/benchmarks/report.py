@@ -1,16 +1,18 @@
 """Turns the stored results into the chart and the tables of docs/benchmarks.md and the README."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from collab_course.models.kinds import kind_names
 from tests.benchmarks import chart, comparisons, store
 from tests.benchmarks.comparisons import Headline, headline, ladder, seconds
 from tests.benchmarks.grids import GRIDS
 from tests.benchmarks.jobs import (
     CONTENT_INPUTS,
+    FULL_FIT_SIZES,
     GROWTH_BUDGETS,
     GROWTH_SIZES,
     HEADLINES,
@@ -242,18 +244,31 @@ def port(results: Path) -> str:
     return table(["Epochs", "Training RMSE", "Held-out RMSE", "Time"], rows)
 
 
-def growth(results: Path) -> str:
+def costs(results: Path, part: str, names: dict[str, str], sizes: Collection[str]) -> str:
     def cell(step: str, size: str) -> str:
-        found = store.rows(results, "growth", f"{step}/{size}")
+        found = store.rows(results, part, f"{step}/{size}")
         return f"{seconds(found[0]['seconds'])}; {found[0]['peak_gb']:.1f} GB" if found else ""
 
+    rows = [[name, *(cell(step, size) for size in sizes)] for step, name in names.items()]
+    header = ["", *(f"{GROWTH_SIZES[size] // 10**6} million" for size in sizes)]
+    return table(header, [row for row in rows if any(row[1:])])
+
+
+def growth(results: Path) -> str:
     names = {"load": "Loading"} | {
         kind: f"`{kind}`, {settings({'settings': budget})}"
         for kind, budget in GROWTH_BUDGETS.items()
     }
-    rows = [[name, *(cell(step, size) for size in GROWTH_SIZES)] for step, name in names.items()]
-    header = ["Step", *(f"{count // 10**6} million" for count in GROWTH_SIZES.values())]
-    return table(header, [row for row in rows if any(row[1:])])
+    return costs(results, "growth", names, GROWTH_SIZES)
+
+
+def full_fits(results: Path) -> str:
+    return costs(results, "full-fits", {kind: label(kind) for kind in kind_names()}, FULL_FIT_SIZES)
+
+
+def sparse(results: Path) -> str:
+    rows = [[row["call"], time(row)] for row in store.rows(results, "sparse", "bayes")]
+    return table(["Table", "`bayes`"], rows)
 
 
 def tuning(results: Path) -> str:
@@ -288,7 +303,7 @@ def machine(results: Path) -> str:
 BLOCKS = [
     *(headlines, splits, sooner, defaults, lists, top_ten),
     *(next_film, next_race, new_films, index),
-    *(load, waits, port, growth, tuning, machine),
+    *(load, waits, port, growth, full_fits, sparse, tuning, machine),
 ]
 
 

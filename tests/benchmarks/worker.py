@@ -164,9 +164,8 @@ def grow(contender: ModuleType, settings: Row) -> Iterator[Row]:
     ratings = contender.load(settings["data"]).ratings
     contender.train(ratings.head(WARM_UP_ROWS), **settings | contender.WARM_UP)
     model, clock = timed(partial(contender.train, ratings, **settings), repeats=1)
-    sample = ratings.head(1000)
-    if not np.isfinite(model.predict(sample["user"], sample["item"])).all():
-        raise ValueError("The model's predictions are not finite.")
+    if not np.isfinite(model.recommend(ratings["user"].unique()[:10])["score"]).all():
+        raise ValueError("The model's scores are not finite.")
     yield {
         "settings": settings,
         "ratings": len(ratings),

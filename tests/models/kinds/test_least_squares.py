@@ -4,23 +4,26 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from scipy import sparse
 
 from collab_course.taught.batched_least_squares import Prior, Side, quick_als, sides, solve
+from collab_course.taught.record_sampler import leading_directions
 from lesson_utils import Vocab, benchmark_split, fit, rmse
 
 
-@pytest.fixture
-def problem(small_ratings):
+# A row with few ratings for its factors is solved in another way.
+@pytest.fixture(params=[3, 63], ids="{} factors".format)
+def problem(small_ratings, request):
     torch.manual_seed(0)
     vocab = Vocab(small_ratings, torch.device("cpu"))
     rows = vocab.encode(small_ratings.assign(rating=small_ratings["rating"] - 3))
-    return rows, *sides(rows, vocab.sizes, factors=3)
+    return rows, *sides(rows, vocab.sizes, factors=request.param)
 
 
 def test_the_batched_solve_equals_one_regression_at_a_time(problem):
     rows, users, films = problem
     films.trust, trust = torch.rand_like(films.trust) + 0.5, torch.rand_like(users.trust) + 0.5
-    prior = Prior(torch.randn_like(users.vectors), torch.eye(4) + 0.3)
+    prior = Prior(torch.randn_like(users.vectors), torch.eye(users.vectors.shape[1]) + 0.3)
     best, _ = solve(users, films, prior, trust)
     for user in range(len(best)):
         items, stars = rows.items[rows.users == user], rows.stars[rows.users == user]
@@ -35,11 +38,26 @@ def test_the_jitter_has_the_posteriors_covariance(problem):
     _, _, films = problem
     films.vectors *= 5
     copies = torch.arange(1, 20_001).repeat_interleave(3)
-    users = Side(copies, torch.tensor([1, 2, 3]).repeat(20_000), torch.zeros(60_000), 20_001, 3)
-    prior = Prior(torch.zeros_like(users.vectors), torch.eye(4))
-    _, jitter = solve(users, films, prior, users.trust, noisy=True)
+    size, items = films.vectors.shape[1], torch.tensor([1, 2, 3]).repeat(20_000)
+    users = Side(copies, items, torch.zeros(60_000), 20_001, size - 1)
+    prior = Prior(torch.ones_like(users.vectors), torch.eye(size) + 0.3)
+    _, jitter = solve(users, films, prior, users.trust / 20, noisy=True)
     x = torch.column_stack([films.vectors[1:4, :-1], torch.ones(3)])
-    assert torch.allclose(jitter[1:].T.cov(), (torch.eye(4) + x.T @ x).inverse(), atol=0.03)
+    second_moments = jitter[1:].T @ jitter[1:] / 20_000
+    assert torch.allclose(second_moments, (prior.precision + x.T @ x / 20).inverse(), atol=0.04)
+    along_x = x @ second_moments @ x.T  # where the ratings narrow it most
+    exact = x @ (prior.precision + x.T @ x / 20).inverse() @ x.T
+    assert torch.allclose(along_x.diag(), exact.diag(), rtol=0.05)
+
+
+@pytest.mark.parametrize("shape", [(200, 40), (40, 200), (3, 200)])
+def test_the_leading_directions_are_the_svds(shape):
+    random = np.random.default_rng(0)
+    table = random.normal(size=(shape[0], 5)) @ random.normal(size=(5, shape[1]))
+    table = (table + 0.1 * random.normal(size=shape)).astype("float32")
+    left, lengths, _ = np.linalg.svd(table, full_matrices=False)
+    found = leading_directions(sparse.csr_array(table), 4)
+    np.testing.assert_allclose(abs(found), abs(left * lengths)[:, :4], atol=0.01)
 
 
 def test_each_sweep_of_plain_als_lowers_the_loss(problem, monkeypatch):
