@@ -83,7 +83,8 @@ def read_checked(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
             if int(version) > VERSION:
                 raise ModelFileError(
                     f"{path} is in format {version}, which is newer than this course's format "
-                    f"{VERSION}. Update the course to load it."
+                    f"{VERSION}. Update the course to load it. If it is up to date, the file is "
+                    "damaged."
                 )
             names = file.keys()
             # Copies, as Windows cannot replace a file while tensors are mapped from it.

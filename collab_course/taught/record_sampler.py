@@ -35,7 +35,8 @@ class Crowd:
         # 2. Measure the spread that is left. The identity keeps it above zero.
         scaled = W * self.penalties.sqrt()[:, None]
         gaps = vectors - mean, scaled, self.identity
-        self.covariance = sum(g.T @ g for g in gaps) / sum(map(len, gaps))
+        squares = torch.stack([each.T @ each for each in gaps])
+        self.covariance = squares.sum(dim=0) / sum(map(len, gaps))
         precision = torch.linalg.inv(self.covariance)
         # 3. Penalise each fact by one over its mean squared weight, steadied.
         self.penalties = (size + 2) / ((W @ precision * W).sum(dim=1) + 0.2)

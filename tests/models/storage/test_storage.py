@@ -170,5 +170,5 @@ def test_a_newer_format_is_named(path):
         metadata = file.metadata()
     newer = path.with_name("newer")
     newer.write_bytes(save(load(path.read_bytes()), metadata | {"version": "3"}))
-    with pytest.raises(ModelFileError, match=r"format 3, which is newer.*Update"):
+    with pytest.raises(ModelFileError, match=r"format 3, which is newer.*Update.*damaged"):
         load_model(newer)
