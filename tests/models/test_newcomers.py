@@ -59,7 +59,8 @@ def test_picks_follow_the_newcomers_taste(model):
     if model.kind == "bias":
         assert not picks["because"].any()
         return
-    mirrored = model.recommend_for({item: 6 - stars for item, stars in LIKES_ODD.items()}, k=8)
+    likes_even = {item: 6 - stars for item, stars in LIKES_ODD.items()}
+    mirrored = model.recommend_for(likes_even, k=8, min_ratings=least)
     assert picks["item"].isin(ODD).all()
     assert model.recommend_for(LIKES_ODD, k=8)["item"].isin(ODD).all()
     assert mirrored["item"].isin(EVEN).all()
