@@ -27,7 +27,7 @@ def test_each_type_of_feature_tells_of_an_id_with_next_to_no_ratings(kind, role,
     # bayes has rows only for rated ids, so each gets one rating that favours neither camp.
     bland = pd.DataFrame({own: [40, 41], other: 99, "rating": 3.0})
     small = (
-        {"factors": 3, "sweeps": 100, "directions": 0} if kind == "bayes" else {"batch_size": 200}
+        {"factors": 3, "sweeps": 400, "directions": 0} if kind == "bayes" else {"batch_size": 200}
     )
     model = fit(kind, pd.concat([camps, bland]), **{role: table}, **small)
     pairs = {own: [40, 41, 40, 41], other: [0, 1, 1, 0]}

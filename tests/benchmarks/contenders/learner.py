@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
+
 from lesson_utils import (
     film_labels,
     fit,
@@ -19,11 +21,15 @@ PACKAGES = ["torch"]
 
 def calls(name: str, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
     data = load_movielens(name)
-    data.ratings.to_csv(folder / "ratings.csv", index=False)
-    yield (
-        f"`read_ratings`, {len(data.ratings):,} rows",
-        partial(read_ratings, folder / "ratings.csv"),
+    as_text = data.ratings.assign(
+        user="user " + data.ratings["user"].astype(str),
+        item="film " + data.ratings["item"].astype(str),
+        timestamp=pd.to_datetime(data.ratings["timestamp"], unit="s"),
     )
+    for form, rows in ("numbers", data.ratings), ("text ids and dates", as_text):
+        rows.to_csv(path := folder / "ratings.csv", index=False)
+        yield f"`read_ratings`, {len(rows):,} rows of {form}", partial(read_ratings, path)
+        yield "`pd.read_csv`, the same file", partial(pd.read_csv, path)
 
     stars = data.ratings.groupby("item")["rating"].last().sample(2000, random_state=0)
     stars.rename(film_labels(data.movies)).rename_axis("title").to_csv(folder / "mine.csv")
