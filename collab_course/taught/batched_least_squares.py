@@ -23,8 +23,8 @@ def blocks_of(
     order = own.int().argsort(stable=True)
     other, stars = other.index_select(0, order), stars.index_select(0, order)
     starts = counts.cumsum(0) - counts
-    bands = (counts.clamp(min=1).log() / math.log(1.25)).long()
-    room = 2**14 if own.device.type == "cpu" else 2**21
+    ratio, room = (1.25, 2**14) if own.device.type == "cpu" else (4, 2**21)
+    bands = (counts.clamp(min=1).log() / math.log(ratio)).long()
     for band in bands.unique():
         members = (bands == band).nonzero()[:, 0]
         width = max(1, int(counts[members].max()))

@@ -5,6 +5,7 @@ import torch
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 from collab_course.taught.pytorch_factorization import Rows, sigmoid_range
 from collab_course.progress import progress
@@ -112,6 +113,60 @@ def one_cycle(optimizer: Optimizer, steps: int) -> LRScheduler:
     return OneCycleLR(optimizer, peaks, total_steps=steps, cycle_momentum=False)
 
 
+def recording(
+    step: Callable, inputs: tuple, groups: list[dict], **where: Any
+) -> Callable:
+    graph, slots = torch.cuda.CUDAGraph(), [each.clone() for each in inputs]
+    rates = [torch.zeros((), device=inputs[0].device) for _ in groups]
+    usual = [group.copy() for group in groups]
+    for group, rate in zip(groups, rates, strict=True):
+        group.update(lr=rate, capturable=True)
+    # Under `with device`, any tensor that the step makes is made on the GPU.
+    with torch.cuda.graph(graph, **where), inputs[0].device:
+        step(*slots)
+    for group, settings in zip(groups, usual, strict=True):
+        group.update(settings)
+
+    def replay(*inputs: Tensor) -> None:
+        for slot, each in zip(slots, inputs, strict=True):
+            slot.copy_(each)
+        for rate, group in zip(rates, groups, strict=True):
+            rate.fill_(group["lr"])
+        graph.replay()
+
+    return replay
+
+
+side_stream = cache(torch.cuda.Stream)
+
+
+def replayed(
+    step: Callable, optimizers: list, device: torch.device
+) -> Callable:
+    """`step`, made quicker on CUDA. It must take tensors and return nothing."""
+    if device.type != "cuda":
+        return step
+    groups = [group for each in optimizers for group in each.param_groups]
+    main, side = torch.cuda.current_stream(device), side_stream(device)
+    where = {"stream": side, "pool": torch.cuda.graph_pool_handle()}
+    recordings: dict[torch.Size, Any] = {}
+
+    def run(*inputs: Tensor) -> None:
+        shape = inputs[0].shape
+        if shape in recordings:
+            if recordings[shape] is None:
+                recordings[shape] = recording(step, inputs, groups, **where)
+            recordings[shape](*inputs)
+        else:
+            recordings[shape] = None
+            side.wait_stream(main)
+            with torch.cuda.stream(side):
+                step(*inputs)
+            main.wait_stream(side)
+
+    return run
+
+
 def train_quickly(
     model: nn.Module,
     rows: Rows,
@@ -121,15 +176,20 @@ def train_quickly(
     after_epoch: Callable[[], object] = lambda: None,
     loss: Callable[[Any, Rows], Tensor] = squared_error,
     schedule: Callable[[Optimizer, int], LRScheduler] = one_cycle,
+    replay: bool = False,
 ) -> None:
+    def step(*columns: Tensor) -> None:
+        optimizer.zero_grad()
+        loss(model, Rows(*columns)).backward()
+        optimizer.step()
+
+    run = replayed(step, [optimizer], rows.stars.device) if replay else step
     size = batch_size or math.ceil(len(rows.stars) / 50)
     scheduler = schedule(optimizer, epochs * math.ceil(len(rows.stars) / size))
     for _ in progress(range(epochs), "Epochs"):
         model.train()
         for batch in quick_batches(rows, size):
-            optimizer.zero_grad()
-            loss(model, batch).backward()
-            optimizer.step()
+            run(*batch)
             scheduler.step()
         after_epoch()
 

@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 import torch
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 from collab_course.taught.what_next import Transformer
+from collab_course.device import float64_device
 from collab_course.progress import progress
+from collab_course.taught.fast_training import replayed
 from scipy import sparse
 from torch import Tensor, nn
 from torch.nn.functional import linear, normalize, softplus
@@ -80,9 +82,8 @@ def windows(
 
 class Negatives:
     def __init__(self, stream: Stream, n_items: int, count: int, repeats: bool):
-        weights = (
-            stream.films.cpu().bincount(minlength=n_items).double() ** 0.75
-        )
+        counts = stream.films.bincount(minlength=n_items)
+        weights = counts.to(float64_device(counts.device)).double() ** 0.75
         self.count, self.n_items, self.repeats = count, n_items, repeats
         expected = count * weights / weights.sum()
         self.running = expected.cumsum(0)
@@ -93,7 +94,8 @@ class Negatives:
         self.pairs, self.places = pairs.sort(stable=True)
 
     def draw(self) -> Tensor:
-        spots = torch.arange(self.count) + torch.rand(self.count).double()
+        shifts = torch.rand(self.count, device=self.running.device).double()
+        spots = torch.arange(self.count, device=shifts.device) + shifts
         drawn = torch.searchsorted(self.running, spots)
         return drawn.clamp(max=self.n_items - 1).to(self.pairs.device)
 
@@ -184,7 +186,7 @@ class Muon(torch.optim.Optimizer):
             m = self.state[W].setdefault("m", torch.zeros_like(W))
             step = evened(W.grad.lerp(m.lerp_(W.grad, 0.05), 0.95))
             W.mul_(1 - group["lr"] * group["weight_decay"])
-            W.sub_(step, alpha=group["lr"])
+            W.sub_(group["lr"] * step)
 
 
 def optimizers_for(model: WithClues, lr: float, decay: float) -> list[Any]:
@@ -209,6 +211,27 @@ def with_ties_shuffled(stream: Stream) -> Stream:
     return stream._replace(films=stream.films[order], clues=clues)
 
 
+def step_for(
+    model: WithClues,
+    stream: Stream,
+    sampler: Negatives,
+    optimizers: list[Any],
+    batch_size: int,
+) -> Callable:
+    def step(places: Tensor, real: Tensor) -> None:
+        clues = stream.clues[places]
+        hide = torch.rand(len(places), 1, device=places.device) < 0.05
+        clues = torch.where(hide, clues % STAR_BANDS, clues)
+        vectors = model(stream.films[places], clues)
+        losses = sampled_losses(model, vectors, stream, places, sampler)
+        model.zero_grad()
+        ((losses * real.flatten()).sum() / batch_size).backward()
+        for optimizer in optimizers:
+            optimizer.step()
+
+    return replayed(step, optimizers, stream.films.device)
+
+
 def train_on_stream(
     model: WithClues,
     stream: Stream,
@@ -225,21 +248,13 @@ def train_on_stream(
     for epoch in progress(range(epochs), "Epochs"):
         stream = with_ties_shuffled(stream) if shuffle_ties else stream
         sampler = Negatives(stream, len(model.bias), negatives, repeats)
+        step = step_for(model, stream, sampler, optimizers, batch_size)
         batches = windows(stream, length, batch_size)
         for number, batch in enumerate(progress(batches, "Batches")):
             done = (epoch + number / len(batches)) / epochs
             for group, peak in groups:
                 group["lr"] = peak * min(0.02 + done / 0.1, (1 - done) / 0.9)
-            places, real = (each.to(stream.films.device) for each in batch)
-            clues = stream.clues[places]
-            hide = torch.rand(len(places), 1, device=places.device) < 0.05
-            clues = torch.where(hide, clues % STAR_BANDS, clues)
-            vectors = model(stream.films[places], clues)
-            losses = sampled_losses(model, vectors, stream, places, sampler)
-            model.zero_grad()
-            ((losses * real.flatten()).sum() / batch_size).backward()
-            for optimizer in optimizers:
-                optimizer.step()
+            step(*(each.to(stream.films.device) for each in batch))
         yield
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.benchmarks import jobs, report, runner, store
 
-TIMED_PARTS = set(jobs.USUAL_PARTS) - {"accuracy", "port", "splits", "lists"}
+TIMED_PARTS = {*jobs.USUAL_PARTS, "gpu"} - {"accuracy", "port", "splits", "lists"}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -57,10 +57,7 @@ def main(arguments: list[str] | None = None) -> int:
     results, docs = store.RESULTS, report.PAGE.parent
     if options.smoke:
         results, docs = options.smoke / "results", options.smoke
-    wanted = {
-        *(options.parts or jobs.USUAL_PARTS),
-        *(set(jobs.PARTS) - set(jobs.USUAL_PARTS) if options.tune else []),
-    }
+    wanted = {*(options.parts or jobs.USUAL_PARTS), *(jobs.TUNING_PARTS if options.tune else [])}
     parts = [part for part in jobs.PARTS if part in wanted]
     if options.untimed and (needy := wanted & TIMED_PARTS):
         parser().error(f"{min(needy)} is about time, so it cannot be --untimed.")

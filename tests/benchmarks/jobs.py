@@ -62,6 +62,9 @@ OUR_LADDERS: dict[str, list[Row]] = {
 # A rung of these is chosen, so each of their rungs needs a validation score.
 RACED_TO_A_SCORE = {"mf", "als"}
 
+GPU_KINDS = dict.fromkeys(["mf", "mlp", "fused", "als", "bayes"], "rmse")
+GPU_KINDS |= {"bpr": "ndcg", "ease": "ndcg", "recent": "next", "sequence": "next"}
+
 # A pass costs the same each time, so a few passes show the growth.
 GROWTH_BUDGETS: dict[str, Row] = {"mf": {"epochs": 1}, "als": {"sweeps": 2}, "bayes": {"sweeps": 2}}
 
@@ -297,6 +300,17 @@ def sparse(results: Path) -> list[Job]:
     return [Job("sparse", "bayes", "waits", "sparse_table", {"data": MAIN_DATA}, split=None)]
 
 
+def gpu(results: Path) -> list[Job]:
+    """`fit`'s defaults on a GPU, and on the processor of the same machine."""
+    jobs = []
+    for kind, metric in GPU_KINDS.items():
+        split = f"{NEXT}0" if metric == "next" else 0
+        for device in "cuda", "cpu":
+            runs = ours(kind, [{"device": device}]) | {"metric": metric}
+            jobs.append(Job("gpu", f"{kind}/{device}", "race", "course", runs, split=split))
+    return jobs
+
+
 def splits(results: Path) -> list[Job]:
     """The README's contenders on the other splits, for their scores alone."""
     wanted = {name for kind, (_, peers) in HEADLINES.items() for name in (kind, *peers)}
@@ -337,9 +351,11 @@ PARTS = {
         full_fits,
         sparse,
         splits,
+        gpu,
     ]
 }
-USUAL_PARTS = [name for name in PARTS if not name.startswith("tune")]
+TUNING_PARTS = [name for name in PARTS if name.startswith("tune")]
+USUAL_PARTS = [name for name in PARTS if name not in [*TUNING_PARTS, "gpu"]]
 
 
 def shrink(job: Job) -> Job:

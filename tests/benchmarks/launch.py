@@ -29,7 +29,7 @@ def launch(job: Row, environment: dict[str, str]) -> tuple[Row, list[Row]]:
     if not python.exists():
         raise WorkerError(f"{python} is missing. `make bench` installs the peers there.")
     command = [str(python), "-m", "tests.benchmarks.worker", json.dumps(job)]
-    environment = os.environ | environment | {"CUDA_VISIBLE_DEVICES": ""}
+    environment = os.environ | environment
     reported: list[Row] = []
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         with subprocess.Popen(

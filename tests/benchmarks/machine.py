@@ -41,7 +41,9 @@ def peak_gigabytes() -> float:
 
 
 def describe() -> dict[str, Any]:
-    import psutil  # comes with Jupyter, which the peers' environment lacks
+    # The peers' environment lacks these.
+    import psutil
+    import torch
 
     return {
         "processor": _linux_field("/proc/cpuinfo", "model name") or platform.processor(),
@@ -50,4 +52,4 @@ def describe() -> dict[str, Any]:
         "threads": threads(),
         "memory_gib": round(psutil.virtual_memory().total / 2**30),
         "python": platform.python_version(),
-    }
+    } | ({"gpu": torch.cuda.get_device_name()} if torch.cuda.is_available() else {})

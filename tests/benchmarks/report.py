@@ -13,6 +13,7 @@ from tests.benchmarks.grids import GRIDS
 from tests.benchmarks.jobs import (
     CONTENT_INPUTS,
     FULL_FIT_SIZES,
+    GPU_KINDS,
     GROWTH_BUDGETS,
     GROWTH_SIZES,
     HEADLINES,
@@ -271,6 +272,22 @@ def sparse(results: Path) -> str:
     return table(["Table", "`bayes`"], rows)
 
 
+def gpu(results: Path) -> str:
+    entries = store.read(results, "gpu")
+    rows, hosts = [], set()
+    for kind, metric in GPU_KINDS.items():
+        if not (card := entries.get(f"{kind}/cuda")) or not (host := entries.get(f"{kind}/cpu")):
+            continue
+        slow, quick = host["rows"][0], card["rows"][0]
+        times = time(slow), time(quick), f"{slow['seconds'] / quick['seconds']:.1f}x"
+        mark = "RMSE" if metric == "rmse" else "nDCG@10"
+        rows.append([label(kind), *times, mark, score(slow, "test"), score(quick, "test")])
+        line = "{gpu} and {threads} cores of {processor}, with torch {torch}, on {date}."
+        hosts.add(line.format(**card["machine"], **card["versions"], date=card["date"]))
+    header = ["Kind", "CPU", "GPU", "Sooner", "Test score", "On the CPU", "On the GPU"]
+    return "\n\n".join([*sorted(hosts), table(header, rows)])
+
+
 def tuning(results: Path) -> str:
     rows = []
     for name, entry in store.read(results, "tune").items():
@@ -303,7 +320,7 @@ def machine(results: Path) -> str:
 BLOCKS = [
     *(headlines, splits, sooner, defaults, lists, top_ten),
     *(next_film, next_race, new_films, index),
-    *(load, waits, port, growth, full_fits, sparse, tuning, machine),
+    *(load, waits, port, growth, full_fits, sparse, gpu, tuning, machine),
 ]
 
 

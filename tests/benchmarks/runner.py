@@ -65,7 +65,7 @@ def measure(job: Job, scratch: Path) -> Row:
         raise WorkerError(f"{job.name} has no tuned settings for its budgets. Run with --tune.")
     request = {"task": job.task, "module": job.module, **job.arguments}
     entry: Row = {"data": job.data}
-    environment = {}
+    environment = {} if job.part == "gpu" else {"CUDA_VISIBLE_DEVICES": ""}
     if job.split is not None:
         request["split"], entry["split"] = str(split_file(job, scratch)), job.split
     if job.module == "lightfm_warp":

@@ -36,7 +36,8 @@ class BprScorer(FactorScorer):
             return cls.of(model.user_factors.weight, item_factors, no_biases, item_biases)
 
         rows = Rows(users, places[items], stars)
-        train_module(model, rows, **recipe, loss=bpr_loss, after_epoch=lambda: task.report(so_far))
+        recipe |= {"loss": bpr_loss, "replay": True}
+        train_module(model, rows, **recipe, after_epoch=lambda: task.report(so_far))
         return so_far()
 
     def newcomer(self, items: Tensor, stars: Tensor, others: Others) -> Opinion:

@@ -6,6 +6,7 @@ from typing import Any, Self
 import pandas as pd
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import mse_loss
 
 from collab_course.models.factors import FactorScorer
 from collab_course.models.features import Feature, usual_length
@@ -55,6 +56,9 @@ class FusedScorer(FactorScorer):
         def so_far() -> Any:
             return cls.from_towers(model, rows, task.n_users, task.n_items)
 
+        if task.device.type == "cuda":
+            loss = whole_towers_error(task.n_users, task.n_items, task.device)
+            recipe |= {"loss": loss, "replay": True}
         train_module(model, rows, **recipe, after_epoch=lambda: task.report(so_far))
         return so_far()
 
@@ -67,6 +71,19 @@ class FusedScorer(FactorScorer):
         offset = model.low + reach * (1 + (mean_p @ mean_q).item())
         root = reach**0.5
         return cls.of(root * p, root * q, reach * p @ mean_q, reach * q @ mean_p, offset)
+
+
+def whole_towers_error(n_users: int, n_items: int, device: torch.device) -> Callable:
+    """The squared error, with each tower run on every id, since `unique` cannot be replayed."""
+    users, items = (torch.arange(n, device=device) for n in (n_users, n_items))
+
+    def error(model: TwoTowers, batch: Rows) -> Tensor:
+        p = model.user_tower(users).index_select(0, batch.users)
+        q = model.film_tower(items).index_select(0, batch.items)
+        stars = model.low + (model.high - model.low) * (1 + (p * q).sum(dim=1)) / 2
+        return mse_loss(stars, batch.stars)
+
+    return error
 
 
 def parts_for(features: list[Feature]) -> dict[str, nn.Module]:

@@ -25,7 +25,6 @@ class MfScorer(FactorScorer):
             p, q, user_bias, item_bias = (table.weight for table in tables)
             return cls.of(p, q, user_bias, item_bias, model.offset.item(), y_range)
 
-        train_factorization(
-            model.to(task.device), task.rows, **recipe, after_epoch=lambda: task.report(so_far)
-        )
+        recipe |= {"replay": True, "after_epoch": lambda: task.report(so_far)}
+        train_factorization(model.to(task.device), task.rows, **recipe)
         return so_far()

@@ -36,7 +36,7 @@ class MlpScorer(VectorScorer):
         scorer = cls(task.n_users, task.n_items, factors, hidden, dropout, task.y_range(SPARE))
         model = scorer.to(task.device).network
         train_factorization(
-            model, task.rows, **recipe, after_epoch=lambda: task.report(scorer.eval)
+            model, task.rows, **recipe, replay=True, after_epoch=lambda: task.report(scorer.eval)
         )
         return scorer
 

@@ -1,4 +1,4 @@
-"""This course's `fit`, called as a learner would call it, on the CPU."""
+"""This course's `fit`, called as a learner would call it."""
 
 import functools
 from typing import Any
@@ -24,4 +24,4 @@ def train(
         offered = default_settings(kind)
         settings |= {name: 2 for name in ("epochs", "sweeps") if name in offered}
     movies, users = (load(data).movies, load(data).users) if data else (None, None)
-    return fit(kind, ratings, movies=movies, users=users, device="cpu", **settings)
+    return fit(kind, ratings, movies=movies, users=users, **{"device": "cpu"} | settings)
