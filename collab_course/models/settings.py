@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
-MAY_BE_ZERO = ("directions",)
+MAY_BE_ZERO = ("directions", "links")
 
 
 def whole_number(name: str, value: Any, least: int = 1) -> int:

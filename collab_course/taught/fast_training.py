@@ -221,6 +221,16 @@ def train_factorization(
         train_quickly(model, rows, optimizer, **loop)
 
 
+class QuickDropout(nn.Dropout):
+    def forward(self, x: Tensor) -> Tensor:
+        if not (self.training and x.is_cpu and 0 < self.p < 1):
+            return super().forward(x)
+        draws = torch.empty(math.ceil(x.numel() / 4), dtype=torch.int64)
+        small = draws.random_(-(2**63), None).view(torch.int16)[: x.numel()]
+        keep = small.view_as(x) >= math.floor((self.p - 0.5) * 2**16)
+        return x * keep.view(torch.uint8).to(x.dtype).div_(1 - self.p)
+
+
 def train_module(
     model: nn.Module, rows: Rows, lr: float, penalty: float, **loop: Any
 ) -> None:

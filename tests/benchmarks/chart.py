@@ -38,6 +38,7 @@ LABELS = {
     "fastbook": "fastai, fastbook's recipe",
     "myfm": "myFM",
     "myfm-rich": "myFM + dates, who-rated-what",
+    "myfm-ordinal": "myFM ordinal + dates, who-rated-what",
 }
 
 

@@ -39,7 +39,7 @@ CONTENT_INPUTS: dict[str, Row] = {
 LIST_DATA = "embedded", "ml-latest-small", MAIN_DATA
 # The README's table: each kind's part, and the peers that train its sort of model.
 HEADLINES = {
-    "bayes": ("race", ["myfm-rich"]),
+    "bayes": ("race", ["myfm-rich", "myfm-ordinal"]),
     "mf": ("race", ["surprise", "fastai-large"]),
     "als": ("race", ["cmfrec", "cmfrec-rich"]),
     "ease": ("ranking", ["implicit"]),
@@ -179,6 +179,7 @@ def index(results: Path) -> list[Job]:
 
 def race(results: Path) -> list[Job]:
     plain, rich = grid(sweeps=[25, 100], rich=[False]), grid(sweeps=[32, 75, 200, 512], rich=[True])
+    ordinal = grid(sweeps=[32, 75, 200], rich=[True], ordinal=[True])
     return [
         *(
             Job(
@@ -201,6 +202,7 @@ def race(results: Path) -> list[Job]:
         ),
         Job("race", "myfm", "chain", "myfm_gibbs", {"runs": plain}, slow=True),
         Job("race", "myfm-rich", "chain", "myfm_gibbs", {"runs": rich}, slow=True),
+        Job("race", "myfm-ordinal", "chain", "myfm_gibbs", {"runs": ordinal}, slow=True),
     ]
 
 

@@ -98,7 +98,7 @@ def test_a_learning_curve_ends_at_the_models_score_and_changes_nothing(kind, sma
     train, valid = benchmark_split(timed(small_ratings))
     watched, plain = (fit_any(kind, train, valid=each, device="cpu") for each in (valid, None))
     assert plain.curve is None and watched.recommend(100).equals(plain.recommend(100))
-    steps = {"als": 8, "bayes": 60, "bpr": 20, "fused": 12, "mf": 10, "mlp": 10, "sequence": 10}
+    steps = {"als": 8, "bayes": 40, "bpr": 20, "fused": 12, "mf": 10, "mlp": 10, "sequence": 10}
     steps = steps.get(kind, 1)
     assert watched.curve.index.tolist() == list(range(1, steps + 1))
     if watched.scorer.predicts_ratings:

@@ -34,9 +34,16 @@ def test_predictions_beat_the_mean_and_stay_on_the_scale(kind, trained, split):
     actual = split.test["rating"]
     assert isinstance(predicted, np.ndarray)
     assert predicted.min() >= 1 and predicted.max() <= 5
-    # These ratings are mostly taste, which biases cannot learn and a network learns slowly.
-    share = {"bias": 1, "mlp": 0.95}.get(kind, 0.75)
+    # These ratings are mostly taste, which biases cannot learn. On so few, the network's usual
+    # penalty leaves it only its biases under about one seed in four.
+    share = 1 if kind in ("bias", "mlp") else 0.75
     assert rmse(predicted, actual) < share * rmse(split.train["rating"].mean(), actual)
+
+
+def test_with_a_light_penalty_the_network_learns_taste_too(split):
+    predicted = fit("mlp", split.train, penalty=8).predict(split.test["user"], split.test["item"])
+    actual = split.test["rating"]
+    assert rmse(predicted, actual) < 0.75 * rmse(split.train["rating"].mean(), actual)
 
 
 @pytest.mark.parametrize("kind", RATING_KINDS)
@@ -156,8 +163,8 @@ def test_empty_and_mismatched_requests(trained):
 
 
 @pytest.mark.parametrize("kind", ["mf", "als", "bayes"])
-def test_vectors_and_biases_add_up_to_the_prediction(kind, trained):
-    model = trained(kind)
+def test_vectors_and_biases_add_up_to_the_prediction(kind, split):
+    model = fit(kind, split.train, **({"links": 0} if kind == "bayes" else {}))
     total = model.vectors("item") @ model.vectors("user").loc[100]
     total += model.biases("item")["bias"] + model.biases("user").loc[100, "bias"]
     assert model.to_stars(total) == pytest.approx(model.predict(100, total.index), abs=1e-4)

@@ -29,6 +29,16 @@ def test_dot_products_in_pieces_have_the_plain_values_and_gradients():
     torch.testing.assert_close(*(torch.autograd.grad(d, tables, slopes) for d in (quick, plain)))
 
 
+@pytest.mark.parametrize("share", [0.0, 0.2, 0.9])
+def test_quick_dropout_drops_its_share_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    layer, ones = fast_training.QuickDropout(share), torch.ones(40_001, 5)
+    dropped = layer(ones)
+    assert (dropped == 0).float().mean(dim=0).tolist() == pytest.approx([share] * 5, abs=0.01)
+    assert dropped.max() == pytest.approx(1 / (1 - share))
+    assert layer.eval()(ones).equal(ones)
+
+
 def test_whole_towers_give_lesson_07s_error():
     rows = random_rows(100)
     towers = guarded_tower({}, 50, rows.users), guarded_tower({}, 30, rows.items)

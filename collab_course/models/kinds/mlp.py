@@ -3,11 +3,16 @@
 from typing import Any, Self
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from collab_course.models.scorer import VectorScorer
 from collab_course.models.task import Task
-from collab_course.taught.fast_training import MLP_DEFAULTS, SPARE, train_factorization
+from collab_course.taught.fast_training import (
+    MLP_DEFAULTS,
+    SPARE,
+    QuickDropout,
+    train_factorization,
+)
 from collab_course.taught.neural_collab import MLP, network
 from collab_course.taught.pytorch_factorization import sigmoid_range
 
@@ -29,7 +34,11 @@ class MlpScorer(VectorScorer):
         shape = {"n_users": n_users, "n_items": n_items, "factors": factors}
         super().__init__(**shape, hidden=hidden, dropout=dropout, y_range=y_range)
         self.network = MLP(**shape)
-        self.network.layers, self.network.y_range = network(2 * factors, hidden, dropout), y_range
+        layers = (
+            QuickDropout(layer.p) if isinstance(layer, nn.Dropout) else layer
+            for layer in network(2 * factors, hidden, dropout)
+        )
+        self.network.layers, self.network.y_range = nn.Sequential(*layers), y_range
 
     @classmethod
     def learn(cls, task: Task, factors: int, hidden: int, dropout: float, **recipe: Any) -> Self:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from myfm import MyFMRegressor, RelationBlock
+from myfm import MyFMOrderedProbit, MyFMRegressor, RelationBlock
 from scipy import sparse
 
 PACKAGES = ["myfm"]
@@ -72,7 +72,13 @@ class Features:
 
 
 def run_chain(
-    train: pd.DataFrame, test: pd.DataFrame, *, stops: Sequence[int], rich: bool, factors: int = 32
+    train: pd.DataFrame,
+    test: pd.DataFrame,
+    *,
+    stops: Sequence[int],
+    rich: bool,
+    ordinal: bool = False,
+    factors: int = 32,
 ) -> list[tuple[float, np.ndarray]]:
     """The training seconds and the mean prediction for `test`, at each stop along one chain.
 
@@ -85,21 +91,27 @@ def run_chain(
     test_inputs = features(test)
     total = np.zeros(len(test))
     reached = []
+    levels, grades = np.unique(train["rating"].to_numpy(float), return_inverse=True)
     started += time.perf_counter() - paused
+
+    def predict(sample: Any) -> np.ndarray:
+        if ordinal:
+            return sample.oprobit_predict_proba(*test_inputs, 0) @ levels
+        return sample.predict_score(*test_inputs)
 
     def after_sweep(index: int, sample: Any, hyper: Any, history: Any) -> tuple[bool, None]:
         nonlocal started, total
         paused, sweeps = time.perf_counter(), index + 1
         if sweeps > BURN_IN:
-            total += sample.predict_score(*test_inputs)
+            total += predict(sample)
         if sweeps in stops:
             reached.append((paused - started, total / (sweeps - BURN_IN)))
         started += time.perf_counter() - paused
         return False, None
 
-    MyFMRegressor(rank=factors).fit(
+    (MyFMOrderedProbit if ordinal else MyFMRegressor)(rank=factors).fit(
         main,
-        train["rating"].to_numpy(float),
+        grades if ordinal else levels[grades],
         X_rel=blocks,
         group_shapes=features.group_sizes,
         n_iter=max(stops),
