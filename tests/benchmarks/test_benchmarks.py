@@ -135,7 +135,7 @@ def test_slow_peers_run_only_on_request_and_last(capsys):
     main(["--list"])
     assert "myfm" not in capsys.readouterr().out
     main(["--list", "--slow"])
-    assert capsys.readouterr().out.endswith("splits myfm-rich/2\n")
+    assert capsys.readouterr().out.endswith("splits myfm-ordinal/2\n")
 
 
 @pytest.mark.parametrize("arguments", [["rcae"], ["race", "--only", "ease"], ["--untimed"]])

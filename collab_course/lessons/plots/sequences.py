@@ -40,3 +40,28 @@ def gaps(seconds: pd.Series) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.margins(y=0.12)
     plt.show()
+
+
+def windows(users: Tensor, batches: list[tuple[Tensor, Tensor]], people: int = 6) -> None:
+    """The first few histories in a stream, and the windows that one epoch cuts from them."""
+    counts = users.cpu().unique_consecutive(return_counts=True)[1][:people].numpy()
+    ends = counts.cumsum()
+    spans = sorted(
+        (int(row[0]), int(row[-1]) + 1)
+        for places, _ in batches
+        for row in places[places[:, 0] < ends[-1]]
+    )
+    _, axes = plt.subplots(figsize=(8, 2.6))
+    axes.barh(0, counts, left=ends - counts, color="0.8", edgecolor="white", label="a history")
+    taken: dict[int, int] = {}  # where the latest window on each line ends
+    lines = []
+    for start, stop in spans:
+        lines.append(next(n for n in range(1, len(spans) + 1) if taken.get(n, 0) <= start))
+        taken[lines[-1]] = stop
+    starts, stops = np.array(spans).T
+    axes.barh(lines, stops - starts, left=starts, color=BLUE, edgecolor="white", label="a window")
+    axes.set(title="Windows may overlap, but never cross from one person to the next", yticks=[])
+    axes.set(xlabel="place in the stream", ylim=(max(lines) + 1.5, -0.6))
+    axes.legend(loc="lower right", ncols=2)
+    axes.grid(False)
+    plt.show()
