@@ -1,4 +1,5 @@
 PYTHON ?= python3
+WORKERS ?= 2
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 RUN := .venv/$(BIN)/python -m
 INSTALL := $(RUN) pip install --constraint constraints.txt --editable
@@ -9,8 +10,9 @@ lab: .venv/installed
 	$(RUN) collab_course.launcher . $(ARGS)
 
 # make test ARGS=--require-gpu, or ARGS=notebooks/03_pytorch_factorization.ipynb
+# Each worker takes whole files, since a notebook's cells must share a kernel.
 test: .venv/installed
-	$(RUN) pytest $(ARGS)
+	$(RUN) pytest --numprocesses $(WORKERS) --dist loadfile $(ARGS)
 
 test-browser: .venv/browser-installed site
 	$(RUN) pytest tests/browser $(ARGS)

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import torch
 
 from tests import gpu_guard
 
@@ -30,6 +31,9 @@ def pytest_configure(config):
     os.environ["COURSE_CHECKS"] = "1"
     # A learner's own ratings and workbooks must neither sway the tests nor be touched by them.
     os.environ["COURSE_WORK_DIR"] = scratch.name
+    if workers := config.getoption("numprocesses", 0):
+        # PyTorch's threads spin while they wait, so workers that share cores crawl.
+        os.environ.setdefault("OMP_NUM_THREADS", str(max(1, torch.get_num_threads() // workers)))
     if folder := os.environ.get("MOVIELENS_DIR"):
         # Kernels start in the notebook's folder, where a relative path would miss.
         os.environ["MOVIELENS_DIR"] = str(Path(folder).expanduser().resolve())

@@ -18,18 +18,18 @@ class RowBlock(NamedTuple):
 
 
 def blocks_of(
-    own: Tensor, other: Tensor, stars: Tensor, counts: Tensor
+    own: Tensor, other: Tensor, stars: Tensor, counts: Tensor, columns: int
 ) -> Iterator[RowBlock]:
     order = own.int().argsort(stable=True)
     other, stars = other.index_select(0, order), stars.index_select(0, order)
     starts = counts.cumsum(0) - counts
-    ratio, room = (1.25, 2**14) if own.device.type == "cpu" else (4, 2**21)
+    ratio, room = (1.25, 2**20) if own.is_cpu else (4, 2**26)
     bands = (counts.clamp(min=1).log() / math.log(ratio)).long()
     for band in bands.unique():
         members = (bands == band).nonzero()[:, 0]
         width = max(1, int(counts[members].max()))
         places = torch.arange(width, device=own.device)
-        for rows in members.split(max(1, room // max(width, 4))):
+        for rows in members.split(max(1, room // columns // max(width, 4))):
             real = places < counts[rows, None]
             picks = (starts[rows, None] + places) * real
             yield RowBlock(rows, other.take(picks) * real, stars.take(picks))
@@ -40,7 +40,8 @@ class Side:
         self, own: Tensor, other: Tensor, stars: Tensor, size: int, factors: int
     ) -> None:
         self.counts = own.bincount(minlength=size)
-        self.blocks = list(blocks_of(own, other, stars, self.counts))
+        blocks = blocks_of(own, other, stars, self.counts, factors + 1)
+        self.blocks = list(blocks)
         self.vectors = 0.2 * torch.randn(size, factors + 1, device=own.device)
         self.trust = torch.ones(size, device=own.device)
 

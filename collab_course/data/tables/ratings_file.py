@@ -130,13 +130,13 @@ def from_grid(
 
 def require_no_filler(body: Table, stars: pd.Series, is_full_grid: bool) -> None:
     """Ask about a number that may stand for "not rated", as -1, 0 and 99 often do."""
-    values = np.sort(stars.unique())
-    sizes = np.unique(np.abs(values))
+    shares = stars.value_counts(normalize=True).sort_index()
+    values, sizes = shares.index.to_numpy(), np.unique(np.abs(shares.index))
     if len(values) < 3:
         return
-    suspects = [filler for filler in (0, -1, 99) if is_full_grid and (stars == filler).mean() > 0.2]
+    suspects = [filler for filler in (0, -1, 99) if is_full_grid and shares.get(filler, 0) > 0.2]
     is_lone_negative = values[0] == -1 and values[1] >= 0 and values[-1] > 1
-    if is_lone_negative or (values[0] == 0 and (stars == 0).mean() > 0.5):
+    if is_lone_negative or (values[0] == 0 and shares.iloc[0] > 0.5):
         suspects.append(values[0])
     # Past 100 they are counts, whose largest is always far from the rest.
     if sizes[-2] <= 100 and sizes[-1] >= 4 * max(sizes[-2], 3):
