@@ -38,7 +38,7 @@ LABELS = {
     "fastbook": "fastai, fastbook's recipe",
     "myfm": "myFM",
     "myfm-rich": "myFM + dates, who-rated-what",
-    "myfm-ordinal": "myFM ordinal + dates, who-rated-what",
+    "myfm-ordinal": "myFM, ordinal",
 }
 
 
@@ -54,7 +54,7 @@ def frontier(rungs: list[Row]) -> list[Point]:
 def colour(name: str) -> str:
     if name in OUR_LADDERS:
         return OUR_COLOURS.get(name, OUR_BLUE)
-    return LIBRARY_COLOURS.get(name.removesuffix("-rich"), GREY)
+    return LIBRARY_COLOURS.get(name.partition("-")[0], GREY)
 
 
 def label(axes: Axes, name: str, point: Point, gap: int, way: tuple[int, int]) -> Annotation:
