@@ -25,6 +25,8 @@ class MfScorer(FactorScorer):
             p, q, user_bias, item_bias = (table.weight for table in tables)
             return cls.of(p, q, user_bias, item_bias, model.offset.item(), y_range)
 
-        recipe |= {"replay": True, "after_epoch": lambda: task.report(so_far)}
-        train_factorization(model.to(task.device), task.rows, **recipe)
+        model.to(task.device)
+        train_factorization(
+            model, task.rows, **recipe, replay=True, after_epoch=lambda: task.report(so_far)
+        )
         return so_far()
