@@ -8,10 +8,10 @@ from torch.nn.functional import scaled_dot_product_attention
 def fading_mask(length: int, heads: int) -> Tensor:
     """(heads, length, length), to add to the scores."""
     places = torch.arange(length)
-    distance = places[:, None] - places  # from each query back to each key
+    ahead = places - places[:, None]  # a key two steps back is -2 ahead
     rates = 4 / 256 ** (torch.arange(1, heads + 1) / heads)  # one for each head
-    fade = -rates[:, None, None] * distance
-    return fade.masked_fill(distance < 0, -torch.inf)
+    fade = rates[:, None, None] * ahead
+    return fade.masked_fill(ahead > 0, -torch.inf)
 
 
 class Attention(nn.Module):

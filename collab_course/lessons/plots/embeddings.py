@@ -56,7 +56,8 @@ def turned_axes(points: pd.DataFrame, directions: np.ndarray, places: pd.DataFra
     for number, (direction, spread) in enumerate(zip(directions, places.std(), strict=True), 1):
         tip = 2 * spread * direction
         before.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "-|>", "color": INK, "lw": 2})
-        before.annotate(f"axis {number}", tip, (4, 4), textcoords="offset points", weight="bold")
+        label = f"axis {number}"
+        before.annotate(label, tip, (6, -12), textcoords="offset points", weight="bold")
     before.set(xlabel=points.columns[0], ylabel=points.columns[1])
     after.set(xlabel="PCA axis 1", ylabel="PCA axis 2")
     figure.suptitle("PCA turns the cloud so that its longest direction comes first")

@@ -10,9 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from torch import Tensor
 
+from collab_course.lessons.plots.diagrams import Point
 from collab_course.lessons.plots.style import BLUE, GREEN, GREY, INK, ORANGE
-
-Point = tuple[float, float]
 
 
 def bends(x: Tensor, parts: list[Tensor], target: Tensor) -> None:

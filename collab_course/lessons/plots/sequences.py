@@ -1,6 +1,7 @@
-"""Pictures of order: what a transformer attends to, and how far apart ratings are."""
+"""Pictures of order: a transformer at work, and how far apart ratings are."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from textwrap import shorten
 
 import matplotlib.pyplot as plt
@@ -9,10 +10,46 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 from torch import Tensor
 
-from collab_course.lessons.plots.style import BLUE, plain
+from collab_course.lessons.plots.diagrams import arrow, box
+from collab_course.lessons.plots.style import BLUE, GREY, INK, ORANGE, plain
 
 GAPS = {"the same\nsecond": 0, "up to a\nminute": 60, "up to an\nhour": 3600}
 GAPS |= {"up to a\nday": 86_400, "longer": 10**12}
+
+
+def block() -> None:
+    """A transformer's block, as a line that two side roads add to."""
+    _, axes = plt.subplots(figsize=(7.5, 2.3))
+    stops = [((0.0, 0.0), "x", INK), ((4.0, 0.0), "+", INK), ((8.0, 0.0), "+", INK)]
+    line = [(at, box(axes, at, *look)) for at, *look in [*stops, ((9.2, 0.0), "new x", INK)]]
+    roads = [line]
+    steps = (
+        ("attention:\ngathers from\nearlier films", BLUE),
+        ("MLP:\nworks on each\nfilm alone", ORANGE),
+    )
+    for number, (name, colour) in enumerate(steps):
+        norm, step = (4 * number + 1.0, 1.0), (4 * number + 2.8, 1.0)
+        detour = [
+            (norm, box(axes, norm, "layer\nnorm", GREY)),
+            (step, box(axes, step, name, colour)),
+        ]
+        roads.append([line[number], *detour, line[number + 1]])
+        axes.text(4 * number + 2, -0.1, "residual connection", ha="center", va="top", size=9)
+    for road in roads:
+        for (start, source), (end, target) in pairwise(road):
+            arrow(axes, start, end, source, target)
+    axes.set(title="Each step of a block adds to x", xlim=(-0.4, 9.8), ylim=(-0.4, 1.5))
+    axes.set_axis_off()
+    plt.show()
+
+
+def losses(by_batch: Sequence[float], n_films: int) -> None:
+    _, axes = plt.subplots(figsize=(7.5, 3))
+    axes.plot(by_batch, color=BLUE, linewidth=1, label="the transformer")
+    axes.axhline(np.log(n_films), color=GREY, linestyle=":", label="every film equally likely")
+    axes.set(title="The loss on each training batch", xlabel="batch", ylabel="cross-entropy")
+    axes.legend(loc="center right")
+    plt.show()
 
 
 def attention(weights: Tensor, films: Sequence[str]) -> None:

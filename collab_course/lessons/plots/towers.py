@@ -12,6 +12,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from collab_course.lessons.plots.diagrams import Point, arrow, box
 from collab_course.lessons.plots.style import (
     BACKING,
     BLUE,
@@ -35,22 +36,6 @@ LAYER_NAMES = {
 TOWER_WIDTH, TOWER_GAP = 4.6, 0.8
 # The height of each storey of the drawing, from the inputs up.
 INPUTS, PARTS, JOINED, FUSION, COSINE = 0.0, 1.25, 2.75, 3.7, 4.8
-
-Point = tuple[float, float]
-
-
-def box(axes: Axes, at: Point, text: str, colour: str) -> Any:
-    outline = {"boxstyle": "round,pad=0.4", "fc": to_rgba(colour, 0.15), "ec": colour}
-    return axes.text(*at, text, ha="center", va="center", size=9, color=INK, bbox=outline)
-
-
-def arrow(axes: Axes, start: Point, end: Point, source: Any = None, target: Any = None) -> None:
-    """An arrow that stops at the edges of the `source` and `target` boxes."""
-    style = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 1, "shrinkB": 1}
-    for end_name, text in [("patchA", source), ("patchB", target)]:
-        if text is not None:
-            style[end_name] = text.get_bbox_patch()
-    axes.annotate("", end, start, arrowprops=style, zorder=4)
 
 
 def layers_of(module: torch.nn.Module) -> list[str]:
