@@ -41,8 +41,8 @@ def list_for_newcomer(
 
     picks = describe_picks(model, chosen, opinion.scores[chosen])
     # Apple's GPUs can crash on empty matrices, so none is multiplied.
-    misses, credits = torch.zeros(0), torch.zeros(len(items), len(chosen))
-    if len(chosen):
+    misses, credits = torch.full(chosen.shape, torch.nan), torch.zeros(len(items), len(chosen))
+    if len(chosen) and model.scorer.predicts_ratings:
         misses = opinion.misses(chosen)
     if credits.numel():
         credits = opinion.credits(chosen)

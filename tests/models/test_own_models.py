@@ -148,6 +148,7 @@ def test_the_manuals_new_kind_is_one_file(small_ratings, tmp_path, monkeypatch):
     assert (
         model.recommend([-1], k=1)["item"][0] == model.recommend_for({5: 4}, k=1)["item"][0] == 55
     )
+    assert model.recommend_for({5: 4})["give_or_take"].isna().all()
 
 
 @pytest.mark.filterwarnings("ignore:With only", "ignore:2 ratings repeat")
