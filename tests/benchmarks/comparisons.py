@@ -76,7 +76,7 @@ def time_to_score(ours: list[Row], theirs: list[Row]) -> str:
     else:
         measured = f"short by {chosen['test'] - peer['test']:.4f} on test rows: {detail}"
     if not reached and (matched := best_matched(ours, theirs)):
-        measured += f". It is {matched[0]:.1f}x sooner to the peer's {matched[1]:.4f}"
+        measured += f". To a smaller budget's test RMSE, {matched[1]:.4f}: {matched[0]:.1f}x"
     return measured
 
 

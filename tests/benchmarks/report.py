@@ -21,7 +21,6 @@ from tests.benchmarks.jobs import (
     LARGE_SEQUENCES,
     LIST_DATA,
     MAIN_DATA,
-    OUR_LADDERS,
     SPLITS,
     USUAL_PARTS,
 )
@@ -87,15 +86,10 @@ def ladders(results: Path, part: str, metric: str) -> str:
 
 
 def defaults(results: Path) -> str:
-    cases = [(kind, "ml-1m", "0", comparisons.default(results, kind)) for kind in OUR_LADDERS]
+    rows = []
     for name, entry in store.read(results, "accuracy").items():
-        kind, data, split = name.split("/")
-        cases.append((kind, data, split, entry["rows"][0]))
-    rows = [
-        [data, split, label(kind), score(row, "test"), time(row)]
-        for kind, data, split, row in cases
-        if row
-    ]
+        (kind, data, split), row = name.split("/"), entry["rows"][0]
+        rows.append([data, split, label(kind), score(row, "test"), time(row)])
     return table(
         ["Data", "Split", "Kind", "Test RMSE", "Time"], sorted(rows, key=lambda row: row[:2])
     )
@@ -305,23 +299,12 @@ def tuning(results: Path) -> str:
 
 
 def machine(results: Path) -> str:
-    parts_by_machine: dict[str, dict[str, None]] = {}
-    versions: set[tuple[str, str]] = set()
-    for part in USUAL_PARTS:
-        for entry in store.read(results, part).values():
-            versions |= entry["versions"].items()
-            if "machine" not in entry:
-                continue
-            line = (
-                "{processor}, {cores} cores ({threads} in use), {memory_gib} GiB, "
-                "{system}, Python {python}"
-            )
-            parts_by_machine.setdefault(
-                f"{line.format(**entry['machine'])}, on {entry['date']}", {}
-            )[f"`{part}`"] = None
-    lines = [f"- {line}: {', '.join(parts)}." for line, parts in parts_by_machine.items()]
+    entries = [entry for part in USUAL_PARTS for entry in store.read(results, part).values()]
+    line = "- **Machine.** {processor}, {memory_gib} GiB, {system}, Python {python}."
+    lines = sorted({line.format(**entry["machine"]) for entry in entries if "machine" in entry})
+    versions = {pair for entry in entries for pair in entry["versions"].items()}
     listed = ", ".join(f"{name} {version}" for name, version in sorted(versions))
-    return "\n".join([*lines, f"- Versions: {listed}."]) if lines else "Not measured."
+    return "\n".join([*lines, f"- **Versions.** {listed}."]) if lines else "Not measured."
 
 
 BLOCKS = [

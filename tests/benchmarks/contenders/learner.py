@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from collab_course.folders import spreadsheets
 from lesson_utils import (
     film_labels,
     fit,
@@ -13,6 +14,7 @@ from lesson_utils import (
     load_movielens,
     read_my_ratings,
     read_ratings,
+    workbooks,
 )
 from tests.benchmarks.contenders import described
 
@@ -34,6 +36,14 @@ def calls(name: str, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]
     stars = data.ratings.groupby("item")["rating"].last().sample(2000, random_state=0)
     stars.rename(film_labels(data.movies)).rename_axis("title").to_csv(folder / "mine.csv")
     yield "`read_my_ratings`, 2,000 titles", partial(read_my_ratings, folder / "mine.csv", data)
+
+    readers = {
+        "matrix_factorization.xlsx": workbooks.factorization.reading.read_scores,
+        "optimizers.xlsx": workbooks.optimizers.runs.read,
+        "my_ratings.xlsx": partial(read_my_ratings, data=data),
+    }
+    for workbook, read in readers.items():
+        yield f"Reading back `{workbook}`", partial(read, spreadsheets() / workbook)
 
     kinds = {"als": {}, "bayes": {"sweeps": 2}, "ease": {}, "recent": {}, "sequence": {"epochs": 1}}
     for kind, settings in kinds.items():
