@@ -9,7 +9,10 @@ import torch
 
 from collab_course.data.frames import is_among
 from collab_course.scoring.ranking_board import RankingBoard
-from collab_course.scoring.scoreboard import Part
+from collab_course.scoring.scoreboard import Part, margin
+from collab_course.taught.ranking import ndcg_at_k
+
+ITEM_GROUPS = 10
 
 
 class NewItemBoard(RankingBoard):
@@ -28,10 +31,28 @@ class NewItemBoard(RankingBoard):
         self.add("Random order", at_random, 0)  # type: ignore[arg-type]
 
     def lists(self, recommend: Callable[..., pd.DataFrame]) -> dict[Part, pd.DataFrame]:
+        """With spare picks, which move up when `jackknife` takes some items away."""
         return {
-            part: recommend(self.users, self.k, among=ratings["item"].unique())
+            part: recommend(self.users, 2 * self.k, among=ratings["item"].unique())
             for part, ratings in self.ratings.items()
         }
+
+    def reach(self, first: str, second: str, on: Part) -> float:
+        """Most of the luck usually lies in which items were hidden."""
+        by_items = margin(self.jackknife(first, on) - self.jackknife(second, on))
+        return max(by_items, super().reach(first, second, on))
+
+    def jackknife(self, name: str, on: Part) -> np.ndarray:
+        """A reading of the nDCG for each group of items, from how it moves without them."""
+        picks, held_out = self.entries[name].lists[on], self.ratings[on]
+        items = np.random.default_rng(0).permutation(np.asarray(held_out["item"].unique()))
+        groups = np.array_split(items, min(ITEM_GROUPS, len(items)))
+        without = []
+        for group in groups:
+            lists, rows = (each[~is_among(each["item"], group)] for each in (picks, held_out))
+            scores = ndcg_at_k(lists, rows, self.k, self.like)
+            without.append(scores.mean() if len(scores) else 0.0)
+        return len(groups) * self.ndcg(name, on) - (len(groups) - 1) * np.array(without)
 
     def spread(self, name: str) -> dict[str, float]:
         return {}

@@ -16,9 +16,13 @@ PART_NAMES = {"valid": "validation", "test": "test"}
 
 
 class ListEntry(NamedTuple):
-    picks: pd.DataFrame
+    lists: dict[Part, pd.DataFrame]
     scores: dict[Part, pd.DataFrame]  # each user's nDCG and recall
     seconds: float
+
+    @property
+    def picks(self) -> pd.DataFrame:
+        return self.lists["valid"]
 
 
 class RankingBoard:
@@ -59,7 +63,7 @@ class RankingBoard:
             )
             for part, ratings in self.ratings.items()
         }
-        self.entries[name] = ListEntry(picks["valid"], scores, seconds)
+        self.entries[name] = ListEntry(picks, scores, seconds)
         return self.table()
 
     def ndcg(self, name: str, on: Part = "valid") -> float:
@@ -93,6 +97,11 @@ class RankingBoard:
         return self.table("test")
 
     def compare(self, first: str, second: str, on: Part = "valid") -> Comparison:
-        gaps = self.entries[first].scores[on]["nDCG"] - self.entries[second].scores[on]["nDCG"]
-        gap, reach = float(gaps.mean()), margin(gaps.to_numpy())
+        gap = self.ndcg(first, on) - self.ndcg(second, on)
+        reach = self.reach(first, second, on)
         return Comparison(first, second, gap, gap - reach, gap + reach, "nDCG")
+
+    def reach(self, first: str, second: str, on: Part) -> float:
+        """Half the width of the 95% interval for the gap between two models."""
+        gaps = self.entries[first].scores[on]["nDCG"] - self.entries[second].scores[on]["nDCG"]
+        return margin(gaps.to_numpy())

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from collab_course.data.frames import is_among
 from collab_course.device import choose_device, wait_for
 from collab_course.scoring.leaks import require_no_leak
 from collab_course.scoring.splits import Split
@@ -17,8 +18,8 @@ from collab_course.taught.start_here import fit_biases, rmse
 Predict = Callable[[pd.Series, pd.Series], Any]
 Part = Literal["valid", "test"]
 
-# With fewer users than this, their spread says too little for an interval.
-LEAST_USERS = 5
+# With fewer draws than this, their spread says too little for an interval.
+LEAST_DRAWS = 5
 DIVERGED = "“{}” diverged: its predictions are not numbers. Lower the learning rate."
 
 
@@ -63,35 +64,35 @@ class Comparison:
         way = "lower" if self.difference < 0 else "higher"
         gap = f"“{self.first}” is {abs(self.difference):.4f} {way} than “{self.second}”"
         if np.isinf(self.low):
-            return (
-                f"{gap} in {self.mark}.\nToo few users have held-out rows to tell that from noise."
-            )
+            why = "Too few users or items have held-out rows to tell that from noise."
+            return f"{gap} in {self.mark}.\n{why}"
         low, high = (-self.high, -self.low) if self.difference < 0 else (self.low, self.high)
         verdict = f"“{self.winner}” wins by more than noise." if self.winner else "It is a tie."
         return f"{gap} in {self.mark} (95% interval {low:.4f} to {high:.4f}).\n{verdict}"
 
 
-def margin(by_user: np.ndarray) -> float:
-    """Half the width of a 95% interval for the mean of one value per user."""
-    if len(by_user) < LEAST_USERS:
+def margin(draws: np.ndarray) -> float:
+    """Half the width of a 95% interval for the mean of independent values."""
+    if len(draws) < LEAST_DRAWS:
         return np.inf
-    return float(stdtrit(len(by_user) - 1, 0.975) * by_user.std(ddof=1) / np.sqrt(len(by_user)))
+    return float(stdtrit(len(draws) - 1, 0.975) * draws.std(ddof=1) / np.sqrt(len(draws)))
 
 
 def rmse_difference(
-    first: np.ndarray, second: np.ndarray, ratings: pd.DataFrame
+    first: np.ndarray, second: np.ndarray, ratings: pd.DataFrame, by: str = "user"
 ) -> tuple[float, float, float]:
     """The gap in RMSE between two sets of predictions, and the ends of its 95% interval.
 
-    One user's errors are alike, so users, not ratings, count as the independent draws.
+    One user's errors are alike, so users, not ratings, count as the independent draws. So are
+    one new item's, and `by="item"` counts those.
     """
     actual = ratings["rating"].to_numpy()
     total = rmse(first, actual) + rmse(second, actual)
     # a - b = (a² - b²) / (a + b) turns the gap between two roots into a plain mean.
     gaps = ((first - actual) ** 2 - (second - actual) ** 2) / (total or 1.0)
     gap = float(gaps.mean())
-    by_user = np.bincount(pd.factorize(ratings["user"])[0], gaps - gap)
-    reach = margin(by_user * len(by_user) / len(gaps))
+    sums = np.bincount(pd.factorize(ratings[by])[0], gaps - gap)
+    reach = margin(sums * len(sums) / len(gaps))
     return gap, gap - reach, gap + reach
 
 
@@ -165,5 +166,8 @@ class Scoreboard:
     def compare(self, first: str, second: str, on: Part = "valid") -> Comparison:
         ours, theirs = (self.entries[name].predictions[on] for name in (first, second))
         diverged = tuple(name for name in (first, second) if self.entries[name].diverged)
-        gap = rmse_difference(ours, theirs, self.ratings[on])
-        return Comparison(first, second, *gap, diverged=diverged)
+        known = is_among(self.ratings[on]["item"], self.split.train["item"].unique())
+        roles = ["user"] if known.mean() >= 0.5 else ["user", "item"]
+        intervals = (rmse_difference(ours, theirs, self.ratings[on], by) for by in roles)
+        widest = max(intervals, key=lambda interval: interval[2])
+        return Comparison(first, second, *widest, diverged=diverged)
