@@ -5,7 +5,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from tests.benchmarks import store
-from tests.benchmarks.jobs import OUR_LADDERS, SPLITS
+from tests.benchmarks.jobs import SPLITS
 
 Row = dict[str, Any]
 
@@ -23,10 +23,6 @@ def ladder(results: Path, part: str, name: str) -> list[Row]:
         next((tried for tried in tuning if tried["settings"] == row["settings"]), {}) | row
         for row in store.rows(results, part, name)
     ]
-
-
-def is_default(row: Row) -> bool:
-    return set(row["settings"]) == {"kind", "data"}
 
 
 def quickest_to(rungs: list[Row], bar: float) -> Row | None:
@@ -78,12 +74,6 @@ def time_to_score(ours: list[Row], theirs: list[Row]) -> str:
     if not reached and (matched := best_matched(ours, theirs)):
         measured += f". To a smaller budget's test RMSE, {matched[1]:.4f}: {matched[0]:.1f}x"
     return measured
-
-
-def default(results: Path, kind: str) -> Row | None:
-    """The result of `fit` with no settings, on the main split."""
-    part = "race" if kind in OUR_LADDERS else "ranking"
-    return next(filter(is_default, store.rows(results, part, kind)), None)
 
 
 class Headline(NamedTuple):

@@ -20,8 +20,8 @@ GAPS |= {"up to a\nday": 86_400, "longer": 10**12}
 def block() -> None:
     """A transformer's block, as a line that two side roads add to."""
     _, axes = plt.subplots(figsize=(7.5, 2.3))
-    stops = [((0.0, 0.0), "x", INK), ((4.0, 0.0), "+", INK), ((8.0, 0.0), "+", INK)]
-    line = [(at, box(axes, at, *look)) for at, *look in [*stops, ((9.2, 0.0), "new x", INK)]]
+    stops = {(0.0, 0.0): "x", (4.0, 0.0): "+", (8.0, 0.0): "+", (9.2, 0.0): "new x"}
+    line = [(at, box(axes, at, text, INK)) for at, text in stops.items()]
     roads = [line]
     steps = (
         ("attention:\ngathers from\nearlier films", BLUE),
